@@ -12,7 +12,7 @@ namespace topleft::test {
 namespace {
 
 TEST_CASE("files with any name are written and read back") {
-  const Folder folder;
+  const Scratch folder;
   const std::string bytes("a\0\r\n\x1A", 5);
   const Path path = folder.write("new folder/gr\xC3\xBCn $(x) \xE6\x97\xA5.BIN", bytes);
   CHECK(read_file(path) == bytes);
@@ -21,7 +21,7 @@ TEST_CASE("files with any name are written and read back") {
 }
 
 TEST_CASE("a file that cannot be read or written is named, with the cause") {
-  const Folder folder;
+  const Scratch folder;
   const Path path = folder.write("in/five", "12345");
   CHECK_FAILS(read_file(folder / "absent"), "absent: cannot read: no such file");
   CHECK_FAILS(read_file(folder / "in"), "folder");
@@ -31,7 +31,7 @@ TEST_CASE("a file that cannot be read or written is named, with the cause") {
 }
 
 TEST_CASE("paths written on Windows resolve") {
-  const Folder folder;
+  const Scratch folder;
   folder.write("maps/Wood.png", "wood");
   CHECK(read_file(resolve_path(folder / "scene.json", "maps\\Wood.png")) == "wood");
   CHECK(read_file(resolve_path(folder / "scene.json", ".\\MAPS\\wood.PNG")) == "wood");
@@ -40,7 +40,7 @@ TEST_CASE("paths written on Windows resolve") {
 
 #ifdef __linux__
 TEST_CASE("a failed write leaves the old file whole, and nothing beside it") {
-  const Folder folder;
+  const Scratch folder;
   const Path path = folder.write("out/picture", "old");
   rlimit saved{};
   getrlimit(RLIMIT_FSIZE, &saved);
@@ -62,7 +62,7 @@ TEST_CASE("a failed write leaves the old file whole, and nothing beside it") {
 
 TEST_CASE("writing keeps a symbolic link and the file's permissions") {
   namespace fs = std::filesystem;
-  const Folder folder;
+  const Scratch folder;
   const Path real = folder.write("real", "old");
   fs::permissions(real, fs::perms::owner_read | fs::perms::owner_write);
   fs::create_symlink("real", folder / "link");

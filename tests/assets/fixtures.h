@@ -4,36 +4,15 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
-#include <random>
 #include <string>
 
 #include "rasterizer/frame/error.h"
 #include "scenes/assets/model.h"
 #include "scenes/assets/picture_file.h"
 #include "tests/frame/bytes.h"
+#include "tests/support/scratch.h"
 
 namespace topleft::test {
-
-// A new temporary folder, removed with all that it holds.
-class Folder {
- public:
-  Folder() { std::filesystem::create_directories(root_); }
-  ~Folder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(root_, ignored);
-  }
-  Folder(const Folder&) = delete;
-  Folder& operator=(const Folder&) = delete;
-
-  Path operator/(std::string_view name) const { return root_ / path_from_utf8(name); }
-  Path write(std::string_view name, std::string_view bytes) const {
-    write_file(*this / name, bytes);
-    return *this / name;
-  }
-
- private:
-  Path root_ = std::filesystem::temp_directory_path() / concat("topleft-assets-", std::random_device()());
-};
 
 template <class Value>
 std::string raw(const std::vector<Value>& values) {

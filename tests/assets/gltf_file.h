@@ -39,7 +39,7 @@ struct GltfFile {
 
   // `text` stands in for the file itself.
   Model load(const std::string& text, const ModelOptions& options = {}) const {
-    const Folder folder;
+    const Scratch folder;
     folder.write("my data.bin", buffer());
     folder.write("my map+1.png", image);
     return load_model(folder.write("a.gltf", text), options);

@@ -53,7 +53,7 @@ TEST_CASE("grey, palette, 16-bit and interlaced PNGs give the plain one's pixels
 }
 
 TEST_CASE("a 16-bit PNG keeps its low bytes in a picture, and in a float texture") {
-  const Folder folder;
+  const Scratch folder;
   const Path path = folder.write("a.png", handmade_png(16, 0, {0, 0, 1, 51, 51}));
   CHECK(load_image(path).color(0, 0).g == 1.0f / 65535);
   CHECK(load_image(path).color(1, 0) == Color{0.2f, 0.2f, 0.2f, 1});
@@ -80,7 +80,7 @@ TEST_CASE("a picture that is cut short, too large or of another kind is refused"
   CHECK_FAILS(decoded(bmp(20000, {})), "16384");
   CHECK_FAILS(decoded("RIFF1234WEBPVP8 "), "WebP");
   CHECK_FAILS(decoded("version https://git-lfs"), "Git LFS");
-  CHECK_FAILS(load_texture(Folder().write("a.png", "")), "a.png: the file is empty");
+  CHECK_FAILS(load_texture(Scratch().write("a.png", "")), "a.png: the file is empty");
 }
 
 TEST_CASE("a PNG is opaque, divided by alpha, or raw") {
@@ -101,7 +101,7 @@ TEST_CASE("a PNG is opaque, divided by alpha, or raw") {
 }
 
 TEST_CASE("DDS and PFM keep float values") {
-  const Folder folder;
+  const Scratch folder;
   Image depth(1, 2, Format::d32f);
   encode_pixel(depth.format, {0.123456f}, depth.pixel(0, 0));
   encode_pixel(depth.format, {-7e9f}, depth.pixel(0, 1));
@@ -145,7 +145,7 @@ TEST_CASE("an sRGB format changes how bytes are read, and other formats convert 
 }
 
 TEST_CASE("six files make a cube") {
-  const Folder folder;
+  const Scratch folder;
   std::array<Path, 6> paths;
   for (std::uint8_t i = 0; i < 6; ++i)
     paths[i] = folder.write(concat(int{i}, ".png"), png_of(1, 1, {i, 0, 0, 255}));

@@ -9,12 +9,12 @@ constexpr const char* kTriangle =
     "v 0 0 1\nv 1 0 1\nv 0 1.5 1\nvt 0 0\nvt 1 0\nvt 0 0.75\nvn 0 0 1\nf 1/1/1 2/2/1 3/3/1\n";
 
 Model obj(const std::string& text, const ModelOptions& options = {}) {
-  return load_model(Folder().write("a.obj", text), options);
+  return load_model(Scratch().write("a.obj", text), options);
 }
 
 // The triangle with one material, beside three textures.
 Draw with_material(const std::string& statements, const ModelOptions& options = {}) {
-  const Folder folder;
+  const Scratch folder;
   folder.write("maps/red wood.png", png_of(1, 1, {200, 0, 0, 255}));
   folder.write("clear.png", png_of(1, 1, {9, 9, 9, 51}));
   folder.write("my materials.mtl",
@@ -165,7 +165,7 @@ TEST_CASE("MTL textures") {
 }
 
 TEST_CASE("each texture is decoded once, and each file is listed") {
-  const Folder folder;
+  const Scratch folder;
   const Path texture = folder.write("t.png", png_of(1, 1, {1, 2, 3, 255}));
   const Path first = folder.write("a.mtl", "newmtl a\nmap_Kd t.png"),
              second = folder.write("b.mtl", "newmtl b\nmap_Kd t.png");

@@ -4,13 +4,13 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
-#include <random>
 #include <string>
 #include <vector>
 
 #include "rasterizer/frame/error.h"
 #include "rasterizer/renderer.h"
 #include "scenes/scene.h"
+#include "tests/support/scratch.h"
 
 namespace topleft::test {
 
@@ -24,27 +24,6 @@ inline std::vector<Path> shipped_scenes() {
   std::sort(scenes.begin(), scenes.end());
   return scenes;
 }
-
-// A new folder, removed with all that is in it.
-class Scratch {
- public:
-  Scratch() { std::filesystem::create_directories(folder); }
-  ~Scratch() {
-    std::error_code ignored;
-    std::filesystem::remove_all(folder, ignored);
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-
-  Path operator/(std::string_view name) const { return folder / path_from_utf8(name); }
-  Path write(std::string_view name, std::string_view bytes) const {
-    write_file(*this / name, bytes);
-    return *this / name;
-  }
-
-  const Path folder =
-      std::filesystem::temp_directory_path() / concat("topleft-scenes-", std::random_device()());
-};
 
 inline Frame frame_of(const std::string& json, const FrameRequest& request = {}) {
   return Scene::from_text(json).frame(request);
