@@ -36,6 +36,8 @@ class Timeout : public Error {
   using Error::Error;
 };
 
+class Process;
+
 // A running program with pipes for its standard streams. It is ended when this object is destroyed, and when
 // our process dies, however that happens.
 class Child {
@@ -57,11 +59,10 @@ class Child {
   void close_input();
   // What it has written to its standard error since the last call; of a long text, the start and the end.
   std::string take_errors();
-  long id() const;
 
  private:
-  struct Impl;
-  std::unique_ptr<Impl> impl_;
+  std::string name_;
+  std::unique_ptr<Process> process_;
 };
 
 struct Finished {
@@ -106,9 +107,9 @@ void break_into_debugger();
 // main()'s arguments, the program's name included. On Windows, also makes output what it is on Linux:
 // UTF-8, with lines that end in LF.
 std::vector<std::string> utf8_arguments(int argc, char** argv);
+// Makes a write past `ulimit -f` fail as on a full disk, and not end the process. For main() to call.
+void survive_file_size_limit();
 // Stops Windows from translating line ends in a stream.
 void set_binary_mode(std::FILE* stream);
-// Waits until a stream's bytes are on the disk. False if they could not be written.
-bool flush_to_disk(std::FILE* stream);
 
 }  // namespace topleft::os
