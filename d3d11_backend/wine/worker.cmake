@@ -18,8 +18,13 @@ endif()
 target_sources(topleft_d3d11 PRIVATE wine/sandbox.cpp wine/worker_connection.cpp)
 target_include_directories(topleft_d3d11 SYSTEM PRIVATE ${TOPLEFT_CEREAL_DIR})
 set_property(SOURCE wine/worker_connection.cpp PROPERTY COMPILE_DEFINITIONS
-             TOPLEFT_WORKER_FROM_BIN="${worker_from_bin}" TOPLEFT_WORKER_BUILT="${PROJECT_BINARY_DIR}"
+             TOPLEFT_WORKER_FROM_BIN="${worker_from_bin}"
              TOPLEFT_WORKER_INSTALLED="${CMAKE_INSTALL_FULL_LIBEXECDIR}/topleft")
+# A host project's programs do not lie beside the worker, as ours do.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set_property(SOURCE wine/worker_connection.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+               TOPLEFT_WORKER_BUILT="${PROJECT_BINARY_DIR}")
+endif()
 
 # MinGW must see cereal, but none of the Linux headers beside it.
 set(cereal_alone ${CMAKE_CURRENT_BINARY_DIR}/include)

@@ -15,9 +15,11 @@ Path find_worker(const DeviceOptions& options) {
   const std::string named =
       options.worker.empty() ? os::environment_variable("TOPLEFT_WORKER") : options.worker;
   const Path folder = os::executable_path().parent_path();
-  std::vector<Path> places{folder / kWorkerName, folder / TOPLEFT_WORKER_FROM_BIN / kWorkerName,
-                           Path(TOPLEFT_WORKER_BUILT) / kWorkerName,
-                           Path(TOPLEFT_WORKER_INSTALLED) / kWorkerName};
+  std::vector<Path> places{folder / kWorkerName, folder / TOPLEFT_WORKER_FROM_BIN / kWorkerName};
+#ifdef TOPLEFT_WORKER_BUILT
+  places.push_back(Path(TOPLEFT_WORKER_BUILT) / kWorkerName);
+#endif
+  places.push_back(Path(TOPLEFT_WORKER_INSTALLED) / kWorkerName);
   // A user's own program finds the worker that came with the installed command.
   if (const auto command = os::find_program("topleft")) {
     places.push_back(command->parent_path() / TOPLEFT_WORKER_FROM_BIN / kWorkerName);
