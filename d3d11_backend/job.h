@@ -81,7 +81,7 @@ struct SamplerDesc {
 struct RasterizerDesc {
   Cull cull = Cull::none;
   Fill fill = Fill::solid;
-  bool front_ccw = false, depth_clip = true, multisample = false;
+  bool front_ccw = false, depth_clip = true;
   DepthBias bias;
   bool operator==(const RasterizerDesc&) const = default;
 };

@@ -17,8 +17,7 @@ void set_states(const Draw& draw, const Target& target, const Viewports& viewpor
   if (call.scissor.empty() || (target.samples == 1 && (draw.sample_mask & 1) == 0)) call.scissor = {};
   call.rasterizer.depth_clip = viewports.depth_clip;
   if (corner_count(draw.topology) == 3) {
-    call.rasterizer = {raster.cull,          raster.fill, raster.front_ccw,
-                       viewports.depth_clip, false,       raster.depth_bias};
+    call.rasterizer = {raster.cull, raster.fill, raster.front_ccw, viewports.depth_clip, raster.depth_bias};
   }
   call.depth_stencil = {draw.depth, draw.stencil};
   call.blend = {draw.blend, draw.write_mask,
@@ -100,7 +99,6 @@ JobTarget JobBuilder::job_target(const Target& target) {
 void JobBuilder::add_draw(const Draw& draw, const Target& target, JobPass& pass) {
   if (element_count(draw) == 0 || draw.instance_count == 0) return;
   const std::shared_ptr<const Shader>& user = draw.shader.shader;
-
   const Shader& shader = user ? *user : programs_.fixed_shader();
   const Viewports viewports = choose_viewports(draw, target, device_);
   const LinkedProgram& program =
@@ -109,7 +107,6 @@ void JobBuilder::add_draw(const Draw& draw, const Target& target, JobPass& pass)
   check_shader(shader, program.linkage, target);
 
   DrawCall call{.program = program.id};
-
   set_states(draw, target, viewports, call);
   set_geometry(draw, shader, program.linkage, call);
   set_textures(draw, shader, program.linkage, call);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "rasterizer/frame/topology.h"
 #include "rasterizer/shader/shader.h"
 
 namespace topleft::d3d11 {
@@ -68,14 +69,17 @@ Viewports place(const Draw& draw, const Target& target, const DeviceInfo& device
 Viewports choose_viewports(const Draw& draw, const Target& target, const DeviceInfo& device) {
   Viewports viewports = place(draw, target, device);
   if (device.wine.empty()) return viewports;
-  // Wine widens a narrower range of depths to this, and leaves the depth that a shader writes unclamped.
-  constexpr float kNarrowest = 0.001f;
   const DepthRange range{viewports.given.min_depth, viewports.given.max_depth};
-  if (range.low == range.high || (draw.shader.shader && draw.shader.shader->writes_depth)) {
-    viewports.shader_clamp = range;
-  } else if (range.high < range.low + kNarrowest) {
+  const bool writes_depth = draw.shader.shader && draw.shader.shader->writes_depth;
+  constexpr float kNarrowest = 0.001f;  // Wine widens a range of depths to this
+  if (range.low != range.high && range.high < range.low + kNarrowest && !writes_depth) {
     fail("Wine cannot draw into a range of depths narrower than ", kNarrowest);
   }
+  // OpenGL clamps neither a shader's depth nor a biased one to the viewport. A shader has one depth for all
+  // samples, so it can stand in only where there is one.
+  const bool biased = draw.raster.depth_bias != DepthBias{} && corner_count(draw.topology) == 3;
+  if (range.low == range.high || writes_depth || (biased && target.samples == 1))
+    viewports.shader_clamp = range;
   return viewports;
 }
 

@@ -161,19 +161,18 @@ void close_gaps(Program& program) {
 }  // namespace
 
 Program clamp_depth(Program pixel, float low, float high) {
-  constexpr shader::Port kDepth{shader::Port::Kind::depth};
-  const Operand least = literal(std::bit_cast<std::uint32_t>(low)),
-                most = literal(std::bit_cast<std::uint32_t>(high));
-  const auto output = std::ranges::find(pixel.outputs, kDepth, &shader::Output::port);
-  if (output != pixel.outputs.end()) {
-    const Operand clamped{Operand::Kind::reg, pixel.register_count++};
-    const std::array results{clamped.value, kNoRegister, kNoRegister, kNoRegister};
-    pixel.code.push_back({Op::max, results, {output->value, least}});
-    pixel.code.push_back({Op::min, results, {clamped, most}});
-    output->value = clamped;
-  } else if (low == high) {
-    pixel.outputs.push_back({kDepth, least});
+  constexpr shader::Port kDepth{shader::Port::Kind::depth}, kPositionZ{shader::Port::Kind::position, 0, 2};
+  auto output = std::ranges::find(pixel.outputs, kDepth, &shader::Output::port);
+  if (output == pixel.outputs.end()) {
+    const Operand interpolated{Operand::Kind::input, static_cast<std::uint32_t>(pixel.inputs.size())};
+    pixel.inputs.push_back(kPositionZ);
+    output = pixel.outputs.insert(output, {kDepth, interpolated});
   }
+  const Operand clamped{Operand::Kind::reg, pixel.register_count++};
+  const std::array results{clamped.value, kNoRegister, kNoRegister, kNoRegister};
+  pixel.code.push_back({Op::max, results, {output->value, literal(std::bit_cast<std::uint32_t>(low))}});
+  pixel.code.push_back({Op::min, results, {clamped, literal(std::bit_cast<std::uint32_t>(high))}});
+  output->value = clamped;
   return pixel;
 }
 

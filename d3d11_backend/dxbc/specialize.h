@@ -17,8 +17,7 @@ struct ProgramPair {
 // has no effect.
 ProgramPair specialize(const Shader& shader, std::uint32_t buffer, std::span<const std::uint32_t> words);
 
-// A pixel program that clamps the depth that it writes. If the bounds are equal, it writes that depth in any
-// case.
+// A pixel program that writes a clamped depth: its own, or else the interpolated one.
 shader::Program clamp_depth(shader::Program pixel, float low, float high);
 
 }  // namespace topleft::d3d11::dxbc

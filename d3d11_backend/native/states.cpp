@@ -63,8 +63,7 @@ void set_state(const Gpu& gpu, const RasterizerDesc& state) {
       .DepthBiasClamp = state.bias.clamp,
       .SlopeScaledDepthBias = state.bias.slope,
       .DepthClipEnable = state.depth_clip,
-      .ScissorEnable = TRUE,
-      .MultisampleEnable = state.multisample};
+      .ScissorEnable = TRUE};
   ComPtr<ID3D11RasterizerState> object;
   check(gpu.device->CreateRasterizerState(&desc, &object), "make a rasterizer state");
   gpu.context->RSSetState(object.Get());

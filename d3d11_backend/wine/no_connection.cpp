@@ -1,4 +1,4 @@
-// Stands in for worker_connection.cpp in a build that lacks cereal.
+// Stands in for worker_connection.cpp in a build that has no worker.
 #include "d3d11_backend/job.h"
 #include "rasterizer/frame/error.h"
 

@@ -35,7 +35,7 @@ TOPLEFT_WIRE(QueryResult, v.samples_passed, v.vertices, v.primitives, v.rasteriz
 namespace d3d11 {
 
 // The worker's first words. Change the number whenever a type below changes.
-inline constexpr std::string_view kGreeting = "topleft worker 1\n";
+inline constexpr std::string_view kGreeting = "topleft worker 2\n";
 
 TOPLEFT_WIRE(FormatSupport, v.format, v.texture, v.target, v.sample_counts)
 TOPLEFT_WIRE(DeviceInfo, v.name, v.driver, v.route, v.wine, v.hardware, v.formats)
@@ -53,7 +53,7 @@ TOPLEFT_WIRE(ProgramUpload, v.id, v.inputs, v.vertex_code, v.pixel_code, v.sourc
 TOPLEFT_WIRE(VertexStream, v.buffer, v.components, v.integer, v.per_instance)
 TOPLEFT_WIRE(TextureView, v.texture, v.target)
 TOPLEFT_WIRE(SamplerDesc, v.sampler, v.comparison)
-TOPLEFT_WIRE(RasterizerDesc, v.cull, v.fill, v.front_ccw, v.depth_clip, v.multisample, v.bias)
+TOPLEFT_WIRE(RasterizerDesc, v.cull, v.fill, v.front_ccw, v.depth_clip, v.bias)
 TOPLEFT_WIRE(DepthStencilDesc, v.depth, v.stencil)
 TOPLEFT_WIRE(BlendDesc, v.blend, v.write_mask, v.written_targets, v.alpha_to_coverage, v.sample_mask)
 TOPLEFT_WIRE(DrawCall, v.program, v.streams, v.indices, v.topology, v.first, v.count, v.first_instance,

@@ -1,6 +1,7 @@
 // Users' shaders, through the bytecode writer and through D3DCompile.
 #include <cmath>
 
+#include "rasterizer/frame/limits.h"
 #include "scenes/hlsl/hlsl.h"
 #include "tests/d3d11/support.h"
 
@@ -51,9 +52,11 @@ TEST_CASE("loops, branches and constant arrays") {
             {}, {6})) == "42 -21 0 0");
 }
 
-TEST_CASE("an endless loop ends") {
-  CHECK(floats_of(computing("float n = 0; while (f.x == 0) n += 1; return float4(1, 2, 3, n < 0);")) ==
-        "1 2 3 0");
+TEST_CASE("an endless loop ends, at the CPU's limit") {
+  const Draw draw = computing(concat(
+      "float n = 0; while (f.x == 0) n += 1; return float4(1, 2, 3, n == ", limits::kLoopIterations, ");"));
+  // llvmpipe has a limit of its own, one round lower, after which n is undefined.
+  CHECK(floats_of(draw).starts_with(device().info().hardware ? "1 2 3 1" : "1 2 3 "));
 }
 
 TEST_CASE("system values") {

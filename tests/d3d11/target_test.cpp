@@ -86,6 +86,21 @@ TEST_CASE("a viewport clamps the depth of pre-transformed vertices, and does not
   for (int x = 0; x < 4; ++x) CHECK(depth.color(x, 0).r == doctest::Approx(expected[x]));
 }
 
+TEST_CASE("a viewport clamps depth after its bias") {
+  Frame frame(1, 1);
+  frame.targets[1].format = Format::d16;
+  frame.targets[1].read_back = true;
+  RasterState& raster = frame.add(screen_quad(0.5f)).raster;
+  raster.viewport = {0, 0, 1, 1, 0.25f, 0.75f};
+  // An eighth of the format's range, and then a half.
+  for (const auto& [steps, depth] : {std::pair{8192, 0.625}, {32768, 0.75}, {-32768, 0.25}}) {
+    raster.depth_bias.constant = steps;
+    const float drawn = device().render(frame).targets[1].color(0, 0).r;
+    const double error = drawn - depth;
+    CHECK(error == doctest::Approx(0).epsilon(1e-4));
+  }
+}
+
 TEST_CASE("a viewport may have a single depth") {
   Frame frame(1, 1);
   frame.targets[1].read_back = true;
