@@ -31,6 +31,7 @@ void measure(const Quad& quad, const Texture& texture, Footprint& footprint) {
       footprint.major = hull(footprint.major, widen(major, x.error + y.error));
       footprint.area = hull(footprint.area, widen(std::abs(a.u * b.v - a.v * b.u),
                                                   x.error * y.length + y.error * (x.length + x.error)));
+      footprint.error = std::max({footprint.error, x.error, y.error});
       // The top row and left column come last, and these are theirs.
       footprint.dx = a;
       footprint.dy = b;

@@ -24,9 +24,12 @@ struct Footprint {
   Range major = kNothing;   // of the ellipse's major axis
   Range area = kNothing;    // of the parallelogram
   Step dx, dy;              // of the top row and the left column
+  double error = 0;         // of any derivative, in texels
   bool across_seam = false;
 
   Step along(Axis axis) const { return {axis.x * dx.u + axis.y * dy.u, axis.x * dx.v + axis.y * dy.v}; }
+  // Beside a sliver, or where w nears 0, a derivative's error can exceed its length.
+  bool has_direction() const { return error <= std::max({dx.length(), dy.length(), 1.0}); }
   // What may be taken for its long axis: the ellipse's, a derivative, or the longer diagonal over sqrt(2).
   std::array<Axis, 4> axes() const;
 

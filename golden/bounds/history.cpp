@@ -26,7 +26,8 @@ bool covered_by_alpha(Range alpha, int sample, int samples, std::uint64_t key, L
     count = clamp(nearby_integers(count, 1), 0, samples);
     // Layers share the pattern in some trials, as on most hardware, and not in others.
     const std::uint64_t order = mix(latitude.trial(), latitude.trial() % 4 == 3 ? key : 0);
-    const int rank = static_cast<int>((sample * (order >> 8 | 1) + order) % samples);
+    int rank = 0;
+    for (int other = 0; other < samples; ++other) rank += mix(order, other) < mix(order, sample) ? 1 : 0;
     return rank < latitude.pick(count, key);
   }
   return sample < std::nearbyint(count.mid());

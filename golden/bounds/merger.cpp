@@ -10,7 +10,7 @@ struct BlendInputs {
   Range source, source_alpha, target, target_alpha, constant;
 };
 
-Range factor(BlendFactor which, const BlendInputs& in, bool alpha) {
+inline Range factor(BlendFactor which, const BlendInputs& in, bool alpha) {
   const Range one = 1;
   switch (which) {
     case BlendFactor::zero: return 0;
@@ -36,7 +36,7 @@ struct Blended {
   bool rounds;       // some factor is neither 0 nor 1
 };
 
-Blended apply(const BlendEquation& equation, const BlendInputs& in, bool alpha) {
+inline Blended apply(const BlendEquation& equation, const BlendInputs& in, bool alpha) {
   if (equation.op == BlendOp::min) return {min(in.source, in.target), 0, false};
   if (equation.op == BlendOp::max) return {max(in.source, in.target), 0, false};
   const Range source_factor = factor(equation.src, in, alpha),
@@ -49,15 +49,13 @@ Blended apply(const BlendEquation& equation, const BlendInputs& in, bool alpha) 
 
 // Source alpha usually stands in both factors, and plain intervals would count its error twice. The equation
 // is linear in it, so its two ends are taken in turn.
-Blended apply_at_ends(const BlendEquation& equation, BlendInputs in, bool alpha) {
+Blended apply_at_ends(const BlendEquation& equation, const BlendInputs& in, bool alpha) {
   const Range whole = in.source_alpha;
   const bool kinked =
       equation.src == BlendFactor::src_alpha_sat || equation.dst == BlendFactor::src_alpha_sat;
   if (whole.exact() || kinked) return apply(equation, in, alpha);
   const auto at = [&](double end) {
-    in.source_alpha = end;
-    if (alpha) in.source = end;
-    return apply(equation, in, alpha);
+    return apply(equation, {alpha ? end : in.source, end, in.target, in.target_alpha, in.constant}, alpha);
   };
   const Blended low = at(whole.lo), high = at(whole.hi);
   // Alpha's own equation may be quadratic.
@@ -114,7 +112,8 @@ Range4 ColorMerger::blend(const BlendState& state, const Range4& color, const Ra
     if (std::max(equation.src, equation.dst) >= BlendFactor::constant)
       in.constant = factors.coarsened(in.constant);
     const Blended coarse = apply_at_ends(equation, in, alpha);
-    const Range value = channel.half() ? widen(coarse.value, coarse.magnitude * 0x1p-10) : coarse.value;
+    const Range value =
+        channel.half() ? widen(coarse.value, coarse.magnitude * tolerance::kHalf) : coarse.value;
     return hull(result,
                 channel.store(value, coarse.rounds ? tolerance::kBlendSteps - 1e-4 : tolerance::kConversion));
   });
@@ -126,6 +125,7 @@ Range4 ColorMerger::merge(const Draw& draw, const Range4& color, const Range4& s
 }
 
 Range4 ColorMerger::resolve(std::span<const Range4> samples) const {
+  const auto count = static_cast<double>(samples.size());
   return per_channel([&](int c) {
     const Channel& channel = channels_[c];
     Range sum = 0, all = kNothing;
@@ -133,10 +133,15 @@ Range4 ColorMerger::resolve(std::span<const Range4> samples) const {
       sum = sum + channel.linear(sample[c]);
       all = hull(sample[c], all);
     }
-    if (all.exact() || !std::isfinite(all.width())) return all;
-    const double rounding = channel.normalized() ? 0 : all.magnitude() * (channel.half() ? 0x1p-10 : 0x1p-22);
-    const Range mean = widen(sum * (1.0 / static_cast<double>(samples.size())), rounding);
-    return clamp(channel.store(mean, tolerance::kResolveSteps), all.lo, all.hi);
+    if (!std::isfinite(all.width())) return all;
+    const Range mean = sum * (1 / count);
+    // Each addition of floats rounds (§3.1.3.1), so even equal samples need not come back as they were.
+    if (!channel.normalized() && !channel.half()) {
+      return channel.store(widen(mean, all.magnitude() * tolerance::kFloat * (count + 1) / 2), 0);
+    }
+    if (all.exact()) return all;
+    const double rounding = channel.half() ? all.magnitude() * tolerance::kHalf : 0;
+    return clamp(channel.store(widen(mean, rounding), tolerance::kResolveSteps), all.lo, all.hi);
   });
 }
 

@@ -91,8 +91,10 @@ class Reader {
     const std::array<Axis, 4> axes = footprint.axes();
     Filtered result = over_levels(lod, [&](int level, Filter filter) {
       Filtered probes = filter_at(lookup_.at, level, filter);
-      for (const Axis& axis : std::span(axes).first(thorough ? 4 : 1))
+      for (const Axis& axis : std::span(axes).first(thorough ? 4 : 1)) {
         probes.include(along(footprint, axis, level, thorough));
+      }
+      if (thorough && !footprint.has_direction()) probes.include(filter_at(within_reach(), level, filter));
       return probes;
     });
     if (!thorough) return result;
@@ -100,6 +102,17 @@ class Reader {
     lod = clamp(lod, 0, texture_.levels() - 1);
     for (int level = static_cast<int>(lod.lo); level <= static_cast<int>(lod.hi); ++level)
       result.include(elliptical(footprint, level));
+    return result;
+  }
+
+  // Where probes may lie whatever their direction: up to half of the quad's extent away.
+  Coordinates within_reach() const {
+    Coordinates result;
+    for (int c = 0; c < 3; ++c) {
+      Range extent = kNothing;
+      for (const Coordinates& pixel : lookup_.quad) extent = hull(extent, pixel[c]);
+      result[c] = widen(lookup_.at[c], extent.width() / 2);
+    }
     return result;
   }
 
@@ -166,7 +179,7 @@ Range4 with_filter_error(const Filtered& filtered, const Texture& texture) {
   // Formats of up to 16 bits may be filtered as halves.
   const bool single =
       format == Format::r32f || format == Format::rg32f || format == Format::rgba32f || info(format).depth;
-  const double relative = single ? 4 * tolerance::kFloat : 0x1p-10;
+  const double relative = single ? 4 * tolerance::kFloat : tolerance::kHalf;
   return per_channel([&](int c) {
     const Range taps = filtered.taps[c];
     if (!(taps.lo < taps.hi)) return taps.lo > taps.hi ? Range{NAN} : taps;

@@ -6,6 +6,8 @@ namespace topleft::golden::tolerance {
 
 // Half a unit in the last place of a float, relative: the error of one addition or multiplication (§3.1.3.1).
 inline constexpr double kFloat = 0x1p-24;
+// A unit in the last place of a half, relative, and the least half above zero (§3.1.5).
+inline constexpr double kHalf = 0x1p-10, kLeastHalf = 0x1p-24;
 
 // Any conversion from float to fixed point or UNORM, in steps of the result (§3.2.3.6, §3.2.4.1).
 inline constexpr double kConversion = 0.6;

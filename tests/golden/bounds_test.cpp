@@ -23,6 +23,23 @@ TEST_CASE("every pixel of a random frame lies within its bounds") {
   }
 }
 
+TEST_CASE("anisotropic taps are bounded where the derivatives are unknown") {
+  // 1/w reaches 0 at the helper pixels in column 0, within the error of snapping.
+  check_within_bounds(frame_of(R"("size": [4, 32], "draws": [{"pretransformed": true,
+      "mesh": {"positions": [[1.002, 0, 0.5, 0.2525], [3, 0, 0.5, 1.25], [1.002, 32, 0.5, 0.2525]],
+               "uvs": [[0, 0], [0.1, 0.4], [0.3, 0.7]]},
+      "stages": [{"texture": {"noise": {}, "size": [2, 32]}, "max_anisotropy": 3, "max_lod": 0}]}])"),
+                      "taps");
+}
+
+TEST_CASE("a float resolve may round a channel in which the samples agree") {
+  // The left samples get another red, and all keep their blue, whose eighths do not add up exactly.
+  check_within_bounds(frame_of(R"("size": [1, 1], "format": "rgba32f", "samples": 8,
+      "clear": {"color": [0, 0, 0.35702077, 1]}, "draws": [)" +
+                               quad(0, 0, 0.5, 1, R"("write_mask": "r")") + "]"),
+                      "resolve");
+}
+
 TEST_CASE("every pixel of the shipped scenes lies within its bounds") {
   for (const auto& file : std::filesystem::directory_iterator(TOPLEFT_SOURCE_DIR "/scenes")) {
     const std::string name = to_utf8(file.path().filename());

@@ -151,6 +151,16 @@ TEST_CASE("alpha to coverage may be one sample off") {
   CHECK_FALSE(changed(frame, samples(0b01111110)).passed());
 }
 
+TEST_CASE("alpha to coverage may take any samples") {
+  // Only samples 0, 1, 2 and 5 are drawn, and the other side's pattern leaves out just those.
+  const Frame frame =
+      filled(R"("alpha_to_coverage": true, "sample_mask": 39, "depth": false, "write_mask": "rgb",
+                                "tint": [1, 1, 1, 0.6])",
+             R"("samples": 8, )");
+  CHECK(explained_by(Cause::alpha_to_coverage, changed(frame, [](Draw& draw) { draw.sample_mask = 0; })) ==
+        32 * 32);
+}
+
 TEST_CASE("one wrong sample shows through the resolve") {
   const Frame frame = filled(R"("tint": [0.2, 0.2, 0.2])", R"("samples": 8, )");
   CHECK_FALSE(changed(frame, [](Draw& draw) { draw.sample_mask = 0x7F; }).passed());
