@@ -35,3 +35,6 @@ find_path(TOPLEFT_CEREAL_DIR cereal/cereal.hpp REQUIRED)
 find_path(TOPLEFT_XXHASH_DIR xxhash.h REQUIRED)
 target_include_directories(topleft_golden SYSTEM PRIVATE ${TOPLEFT_CEREAL_DIR} ${TOPLEFT_XXHASH_DIR}
                            ${TOPLEFT_RAPIDJSON_DIR}/..)
+
+# A Range arrives in two registers. GCC's vectoriser joins them through the stack, and stalls on each load.
+target_compile_options(topleft_golden PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)

@@ -12,7 +12,7 @@ Range4 splat(Range value) { return {value, value, value, value}; }
 Range4 saturated(Color color) {
   return per_channel([&, all = exactly(color)](int c) { return saturate(all[c]); });
 }
-Range rounded(Range value) { return saturate(widen(value, tolerance::kColorArithmetic)); }
+inline Range rounded(Range value) { return saturate(widen(value, tolerance::kColorArithmetic)); }
 
 // a * weight + b * (1 - weight), which is linear in the weight.
 Range blend(Range a, Range b, Range weight) {
@@ -21,6 +21,16 @@ Range blend(Range a, Range b, Range weight) {
 
 bool is_bump(const TextureStage& stage) {
   return stage.color.op == StageOp::bump_env_map || stage.color.op == StageOp::bump_env_map_luminance;
+}
+
+bool reads_specular(const Draw& draw) {
+  const auto reads = [](const StageFunction& f) {
+    return f.arg0.source == StageSource::specular || f.arg1.source == StageSource::specular ||
+           f.arg2.source == StageSource::specular;
+  };
+  return draw.specular || std::any_of(draw.stages.begin(), draw.stages.end(), [&](const TextureStage& stage) {
+           return reads(stage.color) || reads(stage.alpha);
+         });
 }
 
 // What a stage's arguments can name, indexed by StageSource.
@@ -85,7 +95,7 @@ class FixedFunction {
     const Range4 tint = saturated(draw_.tint), vertex_color = color(kDiffuseVarying);
     registers[StageSource::diffuse] = per_channel([&](int c) { return rounded(vertex_color[c] * tint[c]); });
     registers[StageSource::current] = registers[StageSource::diffuse];
-    registers[StageSource::specular] = color(kSpecularVarying);
+    registers[StageSource::specular] = reads_specular(draw_) ? color(kSpecularVarying) : splat(0);
     registers[StageSource::factor] = saturated(draw_.texture_factor);
     registers[StageSource::temp] = splat(0);
     for (std::size_t stage = 0; stage < draw_.stages.size(); ++stage) run_stage(stage, registers);

@@ -139,6 +139,8 @@ Range Interpolator::perspective(const std::array<double, 3>& values) const {
     gradient = {gradient.x + primitive_.weights[i].dx * values[i],
                 gradient.y + primitive_.weights[i].dy * values[i]};
   }
+  if (values[0] == values[1] && values[0] == values[2])
+    return widen(values[0], relative_error_ * (magnitude * std::abs(w_)));
   const double value = sum * w_;
   // The gradient grows as 1/w shrinks across the blur.
   const double shrinkage =

@@ -56,11 +56,11 @@ inline Range4 exactly(Color color) { return {color.r, color.g, color.b, color.a}
 inline std::array<double, 4> components(Vec4 v) { return {v.x, v.y, v.z, v.w}; }
 
 template <class Function>
-Range4 per_channel(const Function& function) {
+inline Range4 per_channel(const Function& function) {
   return {function(0), function(1), function(2), function(3)};
 }
 inline Range4 hull(const Range4& a, const Range4& b) {
-  return per_channel([&](int c) { return hull(a[c], b[c]); });
+  return {hull(a[0], b[0]), hull(a[1], b[1]), hull(a[2], b[2]), hull(a[3], b[3])};
 }
 // Holds nothing, and leaves a hull with it unchanged.
 inline constexpr Range kNothing{HUGE_VAL, -HUGE_VAL};

@@ -1,6 +1,5 @@
 #include "golden/bounds/stored.h"
 
-#include "golden/bounds/tolerances.h"
 #include "rasterizer/frame/channels.h"
 #include "rasterizer/frame/portable_math.h"
 
@@ -49,9 +48,10 @@ Channel::Channel(Format format, int channel)
     : one_(channel_fields(format)[channel].one()),
       present_(channel < channel_count(format)),
       srgb_(info(format).srgb && channel < 3),
-      half_(format == Format::rgba16f) {}
+      half_(format == Format::rgba16f),
+      plain_(present_ && one_ >= 255 && !srgb_) {}
 
-Range Channel::store(Range linear, double steps) const {
+Range Channel::store_any(Range linear, double steps) const {
   if (!present_) return 0;
   if (!normalized()) {
     const auto convert = [&](double value) -> double {
@@ -62,8 +62,8 @@ Range Channel::store(Range linear, double steps) const {
   }
   Range value = saturate(linear);
   if (srgb_) value = {portable::srgb_from_linear(value.lo), portable::srgb_from_linear(value.hi)};
-  const Range codes = nearby_integers(value * one_, steps);
-  if (one_ >= 255) return clamp(codes, 0, one_);
+  const Range codes = nearby_codes(value, steps);
+  if (one_ >= 255) return codes;
   // Under eight bits, a value may go by way of eight, and no rule says how it comes down from there (§17.5):
   // rounded again, or with its low bits dropped.
   const Range bytes = clamp(nearby_integers(value * 255, steps), 0, 255), cut = bytes * ((one_ + 1) / 256);
@@ -72,18 +72,11 @@ Range Channel::store(Range linear, double steps) const {
                0, one_);
 }
 
-Range Channel::linear(Range stored) const {
+Range Channel::linear_any(Range stored) const {
   if (!normalized()) return stored;
-  const Range value{stored.lo / one_, stored.hi / one_};
-  if (one_ < 255)
-    return saturate(widen(value, 1 / 255.0));  // widened to eight bits by repeating the top ones
-  if (!srgb_) return value;
+  // Narrow channels may be widened to eight bits by repeating the top ones.
+  if (!srgb_) return saturate(widen({stored.lo / one_, stored.hi / one_}, 1 / 255.0));
   return {srgb_code_range(static_cast<int>(stored.lo)).lo, srgb_code_range(static_cast<int>(stored.hi)).hi};
-}
-
-Range Channel::coarsened(Range value) const {
-  if (normalized()) return linear(store(value, tolerance::kConversion));
-  return half_ ? widen(value, value.magnitude() * 0x1p-10 + 0x1p-24) : value;
 }
 
 }  // namespace topleft::golden

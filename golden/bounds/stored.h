@@ -2,6 +2,7 @@
 #pragma once
 
 #include "golden/bounds/range.h"
+#include "golden/bounds/tolerances.h"
 #include "rasterizer/frame/image.h"
 
 namespace topleft::golden {
@@ -27,15 +28,33 @@ class Channel {
   bool present() const { return present_; }
   bool normalized() const { return one_ > 0; }
   // `steps` is the tolerance of a UNORM conversion.
-  Range store(Range linear, double steps) const;
-  Range linear(Range stored) const;
+  Range store(Range linear, double steps) const {
+    return plain_ ? nearby_codes(saturate(linear), steps) : store_any(linear, steps);
+  }
+  Range linear(Range stored) const {
+    return plain_ ? Range{stored.lo / one_, stored.hi / one_} : linear_any(stored);
+  }
   // The values that are left of a blender's input if it has no more precision than the target.
-  Range coarsened(Range value) const;
+  Range coarsened(Range value) const {
+    if (normalized()) return linear(store(value, tolerance::kConversion));
+    return half_ ? widen(value, value.magnitude() * tolerance::kHalf + tolerance::kLeastHalf) : value;
+  }
   bool half() const { return half_; }
 
  private:
+  // Of a value from 0 to 1. Casts are much quicker than floor and ceil, and each blended layer comes here.
+  Range nearby_codes(Range value, double steps) const {
+    const double low = std::max(value.lo * one_ - steps, 0.0);
+    const int below = static_cast<int>(low);
+    return {1.0 * (below + int{below < low}),
+            1.0 * static_cast<int>(std::min(value.hi * one_ + steps, one_))};
+  }
+  Range store_any(Range linear, double steps) const;
+  Range linear_any(Range stored) const;
+
   double one_;
   bool present_, srgb_, half_;
+  bool plain_;  // UNORM of eight bits or more, and not sRGB
 };
 
 }  // namespace topleft::golden

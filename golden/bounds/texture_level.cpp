@@ -55,7 +55,8 @@ Range4 border_texel(const FormatInfo& format, Color border) {
     if (high[c].lo == low[c].lo) return low[c];
     // It is cut to the filter's precision.
     if (format.floating)
-      return widen(wanted[c], format.bytes == 4 && format.depth ? 0 : wanted[c].magnitude() / 1024);
+      return widen(wanted[c],
+                   format.bytes == 4 && format.depth ? 0 : wanted[c].magnitude() * tolerance::kHalf);
     if (format.srgb && c < 3) return Channel(Format::rgba8_srgb, c).coarsened(wanted[c]);
     const Range steps = saturate(wanted[c]) * 255;
     return hull(steps, nearby_integers(steps, tolerance::kConversion)) * (1 / 255.0);
@@ -90,7 +91,7 @@ Range quantised_reference(const FormatInfo& format, double reference) {
   return {static_cast<float>(codes.lo / steps), static_cast<float>(codes.hi / steps)};
 }
 
-Range4 mix(const Range4& a, const Range4& b, double weight) {
+inline Range4 mix(const Range4& a, const Range4& b, double weight) {
   if (weight == 0 || weight == 1) return weight == 0 ? a : b;
   return per_channel([&](int c) {
     return Range{a[c].lo + (b[c].lo - a[c].lo) * weight, a[c].hi + (b[c].hi - a[c].hi) * weight};
