@@ -50,10 +50,13 @@ int run_update(const GoldenFlags& flags) {
     const golden::SceneResult result = golden::guarded(scenes[i], [&](golden::SceneResult&) {
       const bool changed =
           folder.update(scenes[i], backend, {flags.backend.cpu.threads, flags.replace_hardware});
-      print((!folder.has(scenes[i]) ? "removed   " : changed ? "updated   " : "unchanged ") + scenes[i]);
+      print((!folder.has(scenes[i]) ? "removed   "
+             : changed              ? "updated   "
+                                    : "unchanged ") +
+            golden::printable(scenes[i]));
     });
     if (result.verdict != golden::Verdict::error) continue;
-    note("topleft: " + result.message);
+    note("topleft: " + golden::printable(result.message));
     status = kFailed;
   }
   return status;

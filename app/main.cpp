@@ -27,6 +27,7 @@ void declare_commands(const Command& root) {
 }  // namespace topleft::app
 
 int main(int argc, char** argv) {
+  topleft::os::survive_file_size_limit();
   const std::vector<std::string> arguments = topleft::os::utf8_arguments(argc, argv);
   return topleft::app::run_program("topleft", "A software rasterizer with Direct3D's rules.",
                                    {arguments.begin() + 1, arguments.end()}, topleft::app::declare_commands);

@@ -30,7 +30,7 @@ int report_scenes(std::size_t count, const std::function<golden::SceneResult(std
     const golden::SceneResult scene = result(i);
     report.add(scene);
     if (scene.verdict == Verdict::error) {
-      note("topleft: " + scene.message);
+      note("topleft: " + golden::printable(scene.message));
     } else if (!flags.json) {
       if (scene.comparison && sides != golden::sides_text(scene)) print(sides = golden::sides_text(scene));
       const std::string text = to_text(scene);

@@ -112,6 +112,10 @@ bool has_pixels(const Path& file, const Image& image, const Target& target) {
   }
 }
 
+bool lists(const ManifestEntry& entry, const std::string& picture) {
+  return std::find(entry.pictures.begin(), entry.pictures.end(), picture) != entry.pictures.end();
+}
+
 bool is_hardware(const std::optional<d3d11::DeviceInfo>& device) { return device && device->hardware; }
 
 // The CPU refuses an endless shader, so that no device is given one.
@@ -196,8 +200,7 @@ std::optional<Capture> GoldenFolder::load_capture(const std::string& scene, cons
   for (Snapshot& snapshot : capture.snapshots) {
     const std::string name = picture_name(scene, frame, snapshot);
     const Target& target = frame.targets[snapshot.target];
-    const bool listed = std::find(entry.pictures.begin(), entry.pictures.end(), name) != entry.pictures.end();
-    if (!listed && info(target.format).depth && !snapshot.sampled) continue;
+    if (!lists(entry, name) && info(target.format).depth && !snapshot.sampled) continue;
     const Path file = pictures_folder(scene) / path_from_utf8(name);
     if (!fs::exists(file)) {
       problem = concat(to_utf8(file), " is missing");
@@ -261,45 +264,66 @@ bool GoldenFolder::update(const std::string& scene, const Backend& backend, cons
          "; update them on a GPU with --backend d3d11, or give --replace-hardware");
   }
   if (!has(scene)) {
-    record(scene, {});
+    record(scene, {}, {});
     return true;
+  }
+  if (old == manifest_.end() && printable(scene) != scene) {
+    fail(scene, ": the name is not UTF-8, or has a control character; rename the file");
   }
   const Scene source(folder_ / path_from_utf8(scene), {.threads = options.threads});
   const Frame frame = source.frame();
   try_on_cpu(frame, backend, options.threads);
   const Capture drawn = capture(frame, backend);
   ManifestEntry entry{hash_of_files(source.files()), backend.device, {}, drawn.queries};
-  bool changed = false;
+  std::vector<NewFile> files;
   for (const Snapshot& snapshot : drawn.snapshots) {
     if (snapshot.image.bytes.empty() || !worth_storing(frame, snapshot, backend.device.has_value())) continue;
     const Target& target = frame.targets[snapshot.target];
     const Path file = pictures_folder(scene) /
                       path_from_utf8(entry.pictures.emplace_back(picture_name(scene, frame, snapshot)));
-    // Another compressor would write other bytes for the same pixels, and version control would show a
-    // change.
-    if (has_pixels(file, snapshot.image, target)) continue;
-    write_file(file, encode_picture(snapshot.image, target));
-    changed = true;
+    // Another compressor would write other bytes for the same pixels, which version control would show.
+    if (!has_pixels(file, snapshot.image, target))
+      files.push_back({file, encode_picture(snapshot.image, target)});
   }
-  if (old != manifest_.end() && manifest_text({*old}) == manifest_text({{scene, entry}})) return changed;
-  record(scene, entry);
+  if (files.empty() && old != manifest_.end() && manifest_text({*old}) == manifest_text({{scene, entry}}))
+    return false;
+  record(scene, entry, std::move(files));
   return true;
 }
 
-void GoldenFolder::record(const std::string& scene, const std::optional<ManifestEntry>& entry) {
+std::optional<std::string> GoldenFolder::other_owner(const std::string& scene,
+                                                     const std::string& picture) const {
+  for (const auto& [other, entry] : manifest_) {
+    if (other != scene && lists(entry, picture) && pictures_folder(other) == pictures_folder(scene))
+      return other;
+  }
+  return std::nullopt;
+}
+
+void GoldenFolder::record(const std::string& scene, const std::optional<ManifestEntry>& entry,
+                          std::vector<NewFile> files) {
   const auto lock = os::FileLock::acquire(os::cache_folder() / "manifest.lock");
   const Path path = folder_ / kPictures / kManifest;
-  manifest_ = read_manifest(path);
-  std::vector<std::string> unused = manifest_[scene].pictures;
-  manifest_.erase(scene);
+  manifest_ = read_manifest(path);  // another process may have changed it
+  Manifest next = manifest_;
+  std::vector<std::string> unused = next[scene].pictures;
+  next.erase(scene);
   if (entry) {
-    manifest_[scene] = *entry;
-    for (const std::string& picture : entry->pictures) std::erase(unused, picture);
+    next[scene] = *entry;
+    for (const std::string& picture : entry->pictures) {
+      const std::optional<std::string> other = other_owner(scene, picture);
+      if (other && has(*other))
+        fail(scene, ": ", *other, " has a picture ", picture, " too; rename one of them");
+      std::erase(unused, picture);
+    }
   }
-  write_file(path, manifest_text(manifest_));
+  files.push_back({path, manifest_text(next)});
+  write_files(files);
+  manifest_ = std::move(next);
   std::error_code ignored;
-  for (const std::string& picture : unused)
-    fs::remove(pictures_folder(scene) / path_from_utf8(picture), ignored);
+  for (const std::string& picture : unused) {
+    if (!other_owner(scene, picture)) fs::remove(pictures_folder(scene) / path_from_utf8(picture), ignored);
+  }
 }
 
 }  // namespace topleft::golden

@@ -39,6 +39,7 @@ class GoldenFolder {
   SceneResult check(const std::string& scene, const Backend& backend, int threads = 0) const;
 
   // Draws a scene and stores its pictures, or deletes those of a lost one. Returns whether anything changed.
+  // If a file cannot be written, the scene keeps all its old pictures.
   // Several processes may update different scenes of one folder at once.
   bool update(const std::string& scene, const Backend& backend, const UpdateOptions& options = {});
 
@@ -47,7 +48,11 @@ class GoldenFolder {
   std::optional<Capture> load_capture(const std::string& scene, const Frame& frame,
                                       const ManifestEntry& entry, std::string& problem) const;
   void compare_with_stored(SceneResult& result, const Backend& backend, int threads) const;
-  void record(const std::string& scene, const std::optional<ManifestEntry>& entry);
+  // Stores `files` together with the scene's entry, or removes that. Deletes the pictures left unused.
+  void record(const std::string& scene, const std::optional<ManifestEntry>& entry,
+              std::vector<NewFile> files);
+  // The other scene, if any, that has this picture of `scene`.
+  std::optional<std::string> other_owner(const std::string& scene, const std::string& picture) const;
 
   Path folder_;
   std::vector<std::string> scenes_;

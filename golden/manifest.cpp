@@ -59,7 +59,7 @@ ManifestEntry read_entry(json::Value value) {
   if (device) entry.device = read_device(device);
   for (const json::Value picture : pictures.items()) {
     const std::string& name = entry.pictures.emplace_back(picture.string());
-    if (!name.ends_with(".png") || name.find_first_of("/\\") != std::string::npos) {
+    if (!name.ends_with(".png") || path_from_utf8(name).has_parent_path()) {
       picture.expected("the name of a PNG file, without a folder");
     }
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <list>
 #include <random>
 
 #include "rasterizer/frame/error.h"
@@ -47,24 +48,60 @@ std::error_code write_directly(const Path& path, std::string_view bytes) {
 // Also where the last link dangles, unlike canonical().
 Path follow_links(Path path) {
   std::error_code error;
-  for (int depth = 0; depth < 40 && fs::is_symlink(path, error); ++depth) {
+  constexpr int kMostLinks = 40;
+  for (int depth = 0; depth < kMostLinks && fs::is_symlink(path, error); ++depth) {
     path = path.parent_path() / fs::read_symlink(path, error);
   }
   return path;
 }
 
-std::error_code replace(const Path& path, const fs::file_status& old, std::string_view bytes) {
-  std::error_code error, ignored;
-  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
-  if (error) return error;
-  std::random_device random;
-  const Path temporary = path.parent_path() / concat(".topleft-", random(), "-", random(), ".tmp");
-  error = write_directly(temporary, bytes);
-  if (!error && fs::exists(old)) fs::permissions(temporary, old.permissions(), ignored);
-  if (!error) fs::rename(temporary, path, error);
-  if (error) fs::remove(temporary, ignored);
-  return error;
-}
+// A file's new bytes, which wait beside it until commit(). A device or a pipe gets them at once.
+class Replacement {
+ public:
+  Replacement(const Path& path, std::string_view bytes) : name_(to_utf8(path)), file_(follow_links(path)) {
+    std::error_code error, ignored;
+    const fs::file_status old = fs::status(path, ignored);
+    if (fs::is_directory(old) || !path.has_filename()) fail(name_, ": cannot write: it is a folder");
+    if (fs::exists(old) && !fs::is_regular_file(old)) {
+      check(write_directly(path, bytes));
+      return;
+    }
+    if (file_.has_parent_path()) fs::create_directories(file_.parent_path(), error);
+    check(error);
+    std::random_device random;
+    temporary_.path = file_.parent_path() / concat(".topleft-", random(), "-", random(), ".tmp");
+    check(write_directly(temporary_.path, bytes));
+    if (fs::exists(old)) fs::permissions(temporary_.path, old.permissions(), ignored);
+  }
+  Replacement(const Replacement&) = delete;
+  Replacement& operator=(const Replacement&) = delete;
+
+  void commit() {
+    std::error_code error;
+    if (!temporary_.path.empty()) fs::rename(temporary_.path, file_, error);
+    check(error);
+    temporary_.path.clear();
+  }
+
+ private:
+  // Removed unless it is committed, also where the constructor throws.
+  struct Temporary {
+    Path path;
+
+    ~Temporary() {
+      std::error_code ignored;
+      if (!path.empty()) fs::remove(path, ignored);
+    }
+  };
+
+  void check(std::error_code error) const {
+    if (error) fail(name_, ": cannot write: ", error.message());
+  }
+
+  std::string name_;
+  Path file_;
+  Temporary temporary_;
+};
 
 }  // namespace
 
@@ -114,13 +151,12 @@ std::string read_file(const Path& path, std::uint64_t max_bytes) {
   return bytes;
 }
 
-void write_file(const Path& path, std::string_view bytes) {
-  std::error_code error;
-  const fs::file_status old = fs::status(path, error);
-  if (fs::is_directory(old) || !path.has_filename()) fail(to_utf8(path), ": cannot write: it is a folder");
-  const bool device = fs::exists(old) && !fs::is_regular_file(old);
-  error = device ? write_directly(path, bytes) : replace(follow_links(path), old, bytes);
-  if (error) fail(to_utf8(path), ": cannot write: ", error.message());
+void write_file(const Path& path, std::string_view bytes) { Replacement(path, bytes).commit(); }
+
+void write_files(const std::vector<NewFile>& files) {
+  std::list<Replacement> replacements;
+  for (const NewFile& file : files) replacements.emplace_back(file.path, file.bytes);
+  for (Replacement& replacement : replacements) replacement.commit();
 }
 
 }  // namespace topleft

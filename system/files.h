@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "rasterizer/frame/limits.h"
 
@@ -29,5 +30,13 @@ std::string read_file(const Path& path, std::uint64_t max_bytes = limits::kFileB
 // Writes beside the file and renames, so that a full disk or an interrupt leaves the old one whole. Makes
 // missing folders, and writes through symbolic links. A device or a pipe is written directly.
 void write_file(const Path& path, std::string_view bytes);
+
+struct NewFile {
+  Path path;
+  std::string bytes;
+};
+
+// The same for files that belong together: none is replaced until all have been written.
+void write_files(const std::vector<NewFile>& files);
 
 }  // namespace topleft

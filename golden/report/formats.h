@@ -10,8 +10,6 @@
 namespace topleft::golden {
 
 std::string_view name_of(Verdict verdict);
-// Replaces control characters and bytes that are not UTF-8, which names from files may hold.
-std::string printable(std::string_view text);
 // trace_command() without its pixel.
 std::string trace_prefix(const SceneResult& scene, const TargetComparison& target);
 // The first line of to_text(), after the name.

@@ -89,9 +89,11 @@ std::string Report::html() const {
 
 Path Report::write(const Path& folder, const std::string& suffix) const {
   Path page = folder / ("report" + suffix + ".html");
-  write_file(page, html());
-  write_file(folder / ("report" + suffix + ".json"), json() + "\n");
-  write_file(folder / ("junit" + suffix + ".xml"), junit());
+  std::vector<NewFile> files;
+  files.push_back({page, html()});
+  files.push_back({folder / ("report" + suffix + ".json"), json() + "\n"});
+  files.push_back({folder / ("junit" + suffix + ".xml"), junit()});
+  write_files(files);
   return page;
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "golden/comparison.h"
@@ -31,6 +32,8 @@ struct SceneResult {
   double seconds = 0;
 };
 
+// Replaces control characters and bytes that are not UTF-8, which names from files may hold.
+std::string printable(std::string_view text);
 // The command that shows a pixel's history, quoted for this system's shell. Empty if there is none.
 std::string trace_command(const SceneResult& scene, const TargetComparison& target, int x, int y);
 // One line that says what drew each side.

@@ -24,14 +24,14 @@ constexpr float kRoundsDown = 0.4999f, kWrong = 0.6f;
 struct Folder : Scratch {
   Folder() { write("a.json", scene_file()); }
 
-  GoldenFolder open() const { return GoldenFolder(path_from_utf8(folder)); }
+  GoldenFolder open() const { return GoldenFolder(folder); }
   bool update(const Backend& backend = cpu_backend()) const { return open().update("a.json", backend); }
   SceneResult check(const Backend& backend = cpu_backend()) const { return open().check("a.json", backend); }
   bool fails_with(const std::string& words) const {
     const SceneResult result = check();
     return result.verdict == Verdict::failed && contains(result.message, words);
   }
-  Path picture() const { return path_from_utf8(*this / "pictures/a.png"); }
+  Path picture() const { return *this / "pictures/a.png"; }
 };
 
 }  // namespace
@@ -64,7 +64,7 @@ TEST_CASE_FIXTURE(Folder, "the CPU's pictures must match exactly, and a device's
 
 TEST_CASE_FIXTURE(Folder, "a missing, wrongly sized or broken picture fails") {
   update(gpu(0.5f));
-  std::filesystem::remove(path_from_utf8(*this / "pictures/a@depth.png"));
+  std::filesystem::remove(*this / "pictures/a@depth.png");
   CHECK(fails_with("a@depth.png is missing"));
   write_picture(picture(), Image(8, 16).view());
   CHECK(fails_with("is 8x16, not 16x8"));
@@ -121,11 +121,11 @@ TEST_CASE_FIXTURE(Folder,
 
 TEST_CASE_FIXTURE(Folder, "the CPU does not replace a GPU's pictures unasked") {
   update(gpu(kWrong));
-  const std::string before = read("pictures/a.png");
+  const std::string before = read_file(*this / "pictures/a.png");
   CHECK_THROWS_WITH_AS(update(), doctest::Contains("--replace-hardware"), Error);
-  CHECK(read("pictures/a.png") == before);
+  CHECK(read_file(*this / "pictures/a.png") == before);
   CHECK(open().update("a.json", cpu_backend(), {.replace_hardware = true}));
-  CHECK_FALSE(std::filesystem::exists(path_from_utf8(*this / "pictures/a@depth.png")));
+  CHECK_FALSE(std::filesystem::exists(*this / "pictures/a@depth.png"));
 }
 
 TEST_CASE_FIXTURE(Folder, "scenes are found in subfolders, and a lost one fails until it is updated") {
@@ -137,7 +137,7 @@ TEST_CASE_FIXTURE(Folder, "scenes are found in subfolders, and a lost one fails 
   second.update("sub/b.json", cpu_backend());
   CHECK(check().verdict == Verdict::passed);
 
-  std::filesystem::remove(path_from_utf8(*this / "a.json"));
+  std::filesystem::remove(*this / "a.json");
   CHECK(open().lost_scenes() == std::vector<std::string>{"a.json"});
   CHECK(fails_with("gone"));
   update();
@@ -155,6 +155,35 @@ TEST_CASE_FIXTURE(Folder, "a manifest of another version, or that points outside
   write("pictures/manifest.json",
         R"({"version": 1, "scenes": {"../b.json": {"hash": "", "pictures": ["t.png"]}}})");
   CHECK_THROWS_WITH_AS(open(), doctest::Contains("inside the folder"), Error);
+}
+
+TEST_CASE_FIXTURE(Folder, "a manifest as an editor saves it is read, and left alone while it is right") {
+  update();
+  std::string edited = "\xEF\xBB\xBF// checked\r\n";
+  for (const char c : read_file(*this / "pictures/manifest.json"))
+    edited += c == '\n' ? "\r\n" : std::string(1, c);
+  write("pictures/manifest.json", edited);
+  CHECK(check().verdict == Verdict::passed);
+  CHECK_FALSE(update());
+  CHECK(read_file(*this / "pictures/manifest.json") == edited);
+}
+
+TEST_CASE_FIXTURE(Folder, "a damaged manifest is refused with its name and line") {
+  update();
+  const std::string whole = read_file(*this / "pictures/manifest.json");
+  for (const std::string& damaged :
+       {std::string(), whole.substr(0, whole.size() / 2), "<<<<<<< HEAD\n" + whole,
+        std::string(R"({"version": 1, "scenes": {"a.json": {"pictures": []}}})")}) {
+    write("pictures/manifest.json", damaged);
+    CHECK_THROWS_WITH_AS(open(), doctest::Contains("manifest.json:"), Error);
+  }
+}
+
+TEST_CASE_FIXTURE(Folder, "two scenes do not share a picture") {
+  update(gpu(0.5f));
+  write("a@depth.json", scene_file());
+  CHECK_THROWS_WITH_AS(open().update("a@depth.json", cpu_backend()), doctest::Contains("rename"), Error);
+  CHECK(check().verdict == Verdict::passed);
 }
 
 TEST_CASE("shards share out every item once") {

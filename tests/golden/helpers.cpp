@@ -1,9 +1,6 @@
 #include "tests/golden/helpers.h"
 
-#include <random>
-
 #include "scenes/scene.h"
-#include "system/system.h"
 
 namespace topleft::golden::test {
 
@@ -53,25 +50,5 @@ void move_by(Draw& draw, float x, float y, float z) {
 Comparison against(const Frame& frame, const Change& change) {
   return compare(frame, cpu_backend(), altered(change));
 }
-
-Scratch::Scratch()
-    : folder(to_utf8(std::filesystem::temp_directory_path() /
-                     concat("topleft-golden-", std::random_device()()))) {
-  REQUIRE(std::filesystem::create_directory(path_from_utf8(folder)));
-}
-
-Scratch::~Scratch() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_from_utf8(folder), ignored);
-}
-
-std::string Scratch::operator/(const std::string& name) const { return folder + "/" + name; }
-
-std::string Scratch::write(const std::string& name, const std::string& bytes) const {
-  write_file(path_from_utf8(*this / name), bytes);
-  return *this / name;
-}
-
-std::string Scratch::read(const std::string& name) const { return read_file(path_from_utf8(*this / name)); }
 
 }  // namespace topleft::golden::test

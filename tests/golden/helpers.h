@@ -7,6 +7,7 @@
 #include <string>
 
 #include "golden/comparison.h"
+#include "tests/support/scratch.h"
 
 namespace topleft::golden::test {
 
@@ -28,19 +29,7 @@ void move_by(Draw& draw, float x, float y, float z = 0);
 
 Comparison against(const Frame& frame, const Change& change);
 
-// A new folder, removed with its contents at the end of the test.
-struct Scratch {
-  Scratch();
-  ~Scratch();
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-
-  std::string write(const std::string& name, const std::string& bytes) const;
-  std::string read(const std::string& name) const;
-  std::string operator/(const std::string& name) const;
-
-  std::string folder;
-};
+using topleft::test::Scratch;
 
 inline bool contains(const std::string& text, const std::string& part) {
   return text.find(part) != std::string::npos;

@@ -59,17 +59,16 @@ TEST_CASE("compare names the device, and writes its reports") {
   const d3d11::DeviceInfo& info = *device().device;
   const Scratch scratch;
   const std::string scene = TOPLEFT_SOURCE_DIR "/scenes/cubes.json";
-  const os::Finished run =
-      os::run({{TOPLEFT_PROGRAM, "compare", scene, "--size", "160x120", "--json", "--out", scratch.folder}});
+  const os::Finished run = os::run(
+      {{TOPLEFT_PROGRAM, "compare", scene, "--size", "160x120", "--json", "--out", to_utf8(scratch.folder)}});
   CHECK(run.status == 0);
   CHECK(contains(run.output, info.name));
-  CHECK(
-      contains(scratch.read("report.json"), info.hardware ? R"("hardware": true)" : R"("hardware": false)"));
-  CHECK(contains(scratch.read("report.html"), "--size=160x120"));
-  CHECK(contains(scratch.read("junit.xml"), R"(failures="0")"));
-  CHECK(
-      os::run({{TOPLEFT_PROGRAM, "compare", scene, "--require-hardware", "--out", scratch.folder}}).status ==
-      (info.hardware ? 0 : 3));
+  CHECK(contains(read_file(scratch / "report.json"),
+                 info.hardware ? R"("hardware": true)" : R"("hardware": false)"));
+  CHECK(contains(read_file(scratch / "report.html"), "--size=160x120"));
+  CHECK(contains(read_file(scratch / "junit.xml"), R"(failures="0")"));
+  CHECK(os::run({{TOPLEFT_PROGRAM, "compare", scene, "--require-hardware", "--out", to_utf8(scratch.folder)}})
+            .status == (info.hardware ? 0 : 3));
 }
 
 }  // namespace topleft::golden::test
