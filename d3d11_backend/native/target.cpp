@@ -67,6 +67,9 @@ ID3D11Texture2D& DeviceTarget::snapshot() {
     if (desc_.samples == 1) {
       gpu_.context->CopyResource(snapshot_.texture.Get(), main_.texture.Get());
     } else if (main_.color) {
+      // Wine averages sRGB as light only if the last thing that it drew to was sRGB too.
+      constexpr float kAnyColor[4] = {1, 1, 1, 1};
+      gpu_.context->ClearRenderTargetView(snapshot_.color.Get(), kAnyColor);
       gpu_.context->ResolveSubresource(snapshot_.texture.Get(), 0, main_.texture.Get(), 0,
                                        dxgi_format(desc_.format));
     } else {

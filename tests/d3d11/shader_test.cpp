@@ -52,11 +52,19 @@ TEST_CASE("loops, branches and constant arrays") {
             {}, {6})) == "42 -21 0 0");
 }
 
-TEST_CASE("an endless loop ends, at the CPU's limit") {
-  const Draw draw = computing(concat(
-      "float n = 0; while (f.x == 0) n += 1; return float4(1, 2, 3, n == ", limits::kLoopIterations, ");"));
-  // llvmpipe has a limit of its own, one round lower, after which n is undefined.
-  CHECK(floats_of(draw).starts_with(device().info().hardware ? "1 2 3 1" : "1 2 3 "));
+TEST_CASE("an endless loop ends") {
+  CHECK(floats_of(computing("float n = 0; while (f.x == 0) n += 1; return float4(1, 2, 3, n < 0);")) ==
+        "1 2 3 0");
+}
+
+TEST_CASE("a loop runs up to the CPU's limit, and no further") {
+  const auto finishes = [](int rounds) {
+    const Draw draw = computing("float n = 0; while (n < f.x) n += 1; return n == f.x;", {1.0f * rounds});
+    return floats_of(draw) == "1 1 1 1";
+  };
+  // Only hardware shows that the limit is ours: llvmpipe has one of its own, just below.
+  CHECK(finishes(limits::kLoopIterations - (device().info().hardware ? 0 : 2)));
+  CHECK_FALSE(finishes(limits::kLoopIterations + 1));
 }
 
 TEST_CASE("system values") {

@@ -144,6 +144,11 @@ TEST_CASE("sRGB samples are averaged as light") {
   frame.targets[0].format = Format::rgba8_srgb;
   frame.add(screen_quad()).sample_mask = 3;
   CHECK(rgba_at(device().render(frame).picture(), 0, 0) == about(188, 188, 188));
+
+  // Whatever was drawn last.
+  frame.targets.push_back({"linear", 1, 1});
+  frame.passes.push_back({.color_targets = {2}, .depth_target = kNoTarget, .draws = {screen_quad()}});
+  CHECK(rgba_at(device().render(frame).picture(), 0, 0) == about(188, 188, 188));
 }
 
 TEST_CASE("the sample mask applies to a single sample, and alpha to coverage does not") {
