@@ -11,10 +11,12 @@ namespace {
 // Trials under rounding alone, and under all freedoms. The latter go on towards kMostTrials only while the
 // results still spread, as in a chaotic shader, and only until a tile has failed anyway.
 constexpr std::uint32_t kQuickTrials = 5, kThoroughTrials = 32, kMostTrials = 4096;
+// A search ends at this multiple of the last trial that widened the bound: later if both values are near it.
+constexpr std::uint32_t kPatience = 4, kPatienceNearby = 256;
 
-// Layers of alpha to coverage have many patterns between them.
-std::uint32_t least_trials(Freedoms asked) {
-  return (asked & freedom(Cause::alpha_to_coverage)) != 0 ? 8 * kThoroughTrials : kThoroughTrials;
+// Alpha to coverage has many patterns, and so needs many more trials than the `usual`.
+std::uint32_t least_trials(Freedoms asked, std::uint32_t usual) {
+  return (asked & freedom(Cause::alpha_to_coverage)) != 0 ? 8 * kThoroughTrials : usual;
 }
 
 bool holds(const Range4& bound, const Stored& value) {
@@ -40,8 +42,9 @@ class Inquiry {
     bool explains() const { return ours && theirs; }
   };
 
-  Inquiry(PixelBounds& bounds, std::span<const Fragment> fragments, const Stored& ours, const Stored& theirs)
-      : bounds_(bounds), fragments_(fragments), ours_(ours), theirs_(theirs) {}
+  Inquiry(PixelBounds& bounds, std::span<const Fragment> fragments, const Stored& ours, const Stored& theirs,
+          double level)
+      : bounds_(bounds), fragments_(fragments), ours_(ours), theirs_(theirs), level_(level) {}
 
   // Takes freedoms away, from the last to the first, until one cannot be spared.
   Cause find_cause(std::uint32_t most_trials) {
@@ -75,8 +78,9 @@ class Inquiry {
 
  private:
   bool close_to(const Range4& bound) const {
-    const Range4 doubled = per_channel([&](int c) { return widen(bound[c], bound[c].width() / 2); });
-    return holds(doubled, ours_) && holds(doubled, theirs_);
+    const Range4 around =
+        per_channel([&](int c) { return widen(bound[c], std::max(bound[c].width() / 2, level_)); });
+    return holds(around, ours_) && holds(around, theirs_);
   }
 
   Attempt attempt(Freedoms granted, std::uint32_t most_trials) {
@@ -100,14 +104,15 @@ class Inquiry {
       result.ours = result.ours || holds(result.bound, ours_);
       result.theirs = result.theirs || holds(result.bound, theirs_);
     } while (!result.explains() && result.trials < most_trials &&
-             (result.trials < least_trials(result.asked) ||
-              result.trials < (close_to(result.bound) ? 256 : 4) * last_spread));
+             (result.trials < least_trials(result.asked, kThoroughTrials) ||
+              result.trials < (close_to(result.bound) ? kPatienceNearby : kPatience) * last_spread));
     return result;
   }
 
   PixelBounds& bounds_;
   std::span<const Fragment> fragments_;
   const Stored &ours_, &theirs_;
+  double level_;   // in stored units
   Attempt best_;
 };
 
@@ -164,7 +169,6 @@ class TileFragments {
   std::array<std::vector<Fragment>, kTileSide * kTileSide> by_pixel_;
 };
 
-int tiles_in(int pixels) { return (pixels + kTileSide - 1) / kTileSide; }
 int tile_count(const Target& target) { return tiles_in(target.width) * tiles_in(target.height); }
 
 double farthest(const Range4& bound, const Stored& value) {
@@ -233,16 +237,14 @@ Explanation Explainer::explain(std::size_t pass, int target, const Image& ours, 
   const auto visit = [&](int tile, int x, int y, std::span<const Fragment> fragments, PixelBounds& bounds) {
     Explanation& part = tiles[tile];
     const Stored a = stored_pixel(ours, x, y), b = stored_pixel(theirs, x, y);
-    Inquiry inquiry(bounds, fragments, a, b);
+    Inquiry inquiry(bounds, fragments, a, b, level);
     const Cause cause = scrutiny_ == Scrutiny::exact
                             ? inquiry.allow_only_theirs()
                             : inquiry.find_cause(part.unexplained.size() < 2 ? kMostTrials : kThoroughTrials);
     if (cause != Cause::unexplained && !differs(x, y)) return;
     result.causes[static_cast<std::size_t>(y) * ours.width + x] = cause;
     const Inquiry::Attempt& best = inquiry.best();
-    if (!format.depth && farthest(as_bound(b), a) > level) {
-      ++part.beyond_one_level;
-    }
+    if (!format.depth && farthest(as_bound(b), a) > level) ++part.beyond_one_level;
     if (cause != Cause::unexplained) {
       if (!format.depth && farthest(best.bound, a) > 2 * level) ++part.lenient;
       return;
@@ -291,9 +293,11 @@ Range Explainer::samples_passed(int query) {
     std::vector<Range> tiles(tile_count(*history.target), 0);
     const auto visit = [&](int tile, int, int, std::span<const Fragment> fragments, PixelBounds& bounds) {
       Range count = kNothing;
-      for (std::uint32_t trial = 0; trial < 2 * kQuickTrials; ++trial) {
+      Freedoms asked = 0;
+      for (std::uint32_t trial = 0; trial < least_trials(asked, 2 * kQuickTrials); ++trial) {
         Latitude latitude(kAllFreedoms, trial);
         for (const Range4& outcome : bounds.outcomes(fragments, latitude)) count = hull(count, outcome[0]);
+        asked |= latitude.asked();
         if (!latitude.used_trial()) break;
       }
       tiles[tile] = tiles[tile] + count;

@@ -211,8 +211,8 @@ PassGeometry gather_geometry(const Frame& frame, std::size_t pass_index, int thr
   });
   bound_vertex_shaders(result.draws, threads);
 
-  result.tiles_across = (target.width + kTileSide - 1) / kTileSide;
-  result.tiles.resize(result.tiles_across * ((target.height + kTileSide - 1) / kTileSide));
+  result.tiles_across = tiles_in(target.width);
+  result.tiles.resize(result.tiles_across * tiles_in(target.height));
   sort_into_tiles(result, threads);
   return result;
 }

@@ -11,6 +11,7 @@
 namespace topleft::golden {
 
 inline constexpr int kTileSide = 32;
+inline int tiles_in(int pixels) { return (pixels + kTileSide - 1) / kTileSide; }
 
 struct Point {
   double x, y;

@@ -112,8 +112,7 @@ Range4 ColorMerger::blend(const BlendState& state, const Range4& color, const Ra
     if (std::max(equation.src, equation.dst) >= BlendFactor::constant)
       in.constant = factors.coarsened(in.constant);
     const Blended coarse = apply_at_ends(equation, in, alpha);
-    const Range value =
-        channel.half() ? widen(coarse.value, coarse.magnitude * tolerance::kHalf) : coarse.value;
+    const Range value = channel.half() ? widen(coarse.value, half_error(coarse.magnitude)) : coarse.value;
     return hull(result,
                 channel.store(value, coarse.rounds ? tolerance::kBlendSteps - 1e-4 : tolerance::kConversion));
   });

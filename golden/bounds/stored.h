@@ -20,6 +20,9 @@ double level_size(Format format);
 // The linear values that an eight-bit sRGB code may be decoded to.
 Range srgb_code_range(int code);
 
+// A unit in the last place of a half of this size. Denormals have a fixed one.
+inline double half_error(double size) { return size * tolerance::kHalf + tolerance::kLeastHalf; }
+
 // The conversions into and out of one channel of a target.
 class Channel {
  public:
@@ -37,7 +40,7 @@ class Channel {
   // The values that are left of a blender's input if it has no more precision than the target.
   Range coarsened(Range value) const {
     if (normalized()) return linear(store(value, tolerance::kConversion));
-    return half_ ? widen(value, value.magnitude() * tolerance::kHalf + tolerance::kLeastHalf) : value;
+    return half_ ? widen(value, half_error(value.magnitude())) : value;
   }
   bool half() const { return half_; }
 
