@@ -48,7 +48,13 @@ int run_compare(const CompareFlags& flags) {
       result.verdict = result.comparison->passed() ? golden::Verdict::passed : golden::Verdict::failed;
     });
   };
-  return report_scenes(flags.inputs.size(), compare, flags.report, false);
+  const int status = report_scenes(flags.inputs.size(), compare, flags.report, false);
+  if (status == kDifferent && device && device->device && !device->device->hardware) {
+    note(
+        "note: the device is software, which is known to break some of Direct3D's rules, such as those for "
+        "lines");
+  }
+  return status;
 }
 
 }  // namespace

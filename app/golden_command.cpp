@@ -82,6 +82,10 @@ void add_golden_command(const Command& root) {
               "Let the CPU or a software device replace pictures that a GPU drew");
   golden.examples({"topleft golden update tests/scenes --backend d3d11 --require-hardware",
                    "topleft golden check tests/scenes --out report --shard 1/4"});
+  check.examples(
+      {"topleft golden check tests/scenes", "topleft golden check tests/scenes --match floor --out report"});
+  update.examples({"topleft golden update tests/scenes",
+                   "topleft golden update tests/scenes --backend d3d11 --require-hardware"});
   check.run([flags] { return run_check(*flags); });
   update.run([flags] { return run_update(*flags); });
 }
