@@ -71,6 +71,12 @@ ManifestEntry read_entry(json::Value value) {
   return entry;
 }
 
+// A file that may not be looked at is not absent: reading it names the cause.
+bool is_absent(const Path& path) {
+  std::error_code error;
+  return !std::filesystem::exists(path, error) && !error;
+}
+
 // As version control decides it: text has no zero byte.
 void normalize_text(std::string& bytes) {
   if (bytes.find('\0') != std::string::npos) return;
@@ -86,7 +92,7 @@ void normalize_text(std::string& bytes) {
 
 Manifest read_manifest(const Path& path) {
   Manifest manifest;
-  if (!std::filesystem::exists(path)) return manifest;
+  if (is_absent(path)) return manifest;
   const json::Document document(read_file(path), to_utf8(path));
   for (const json::Member scene : contents(document, "scenes").members()) {
     const Path name = path_from_utf8(scene.key);
@@ -130,7 +136,7 @@ bool Deviation::applies(const std::string& scene_name,
 
 std::vector<Deviation> read_deviations(const Path& path) {
   std::vector<Deviation> deviations;
-  if (!std::filesystem::exists(path)) return deviations;
+  if (is_absent(path)) return deviations;
   const json::Document document(read_file(path), to_utf8(path));
   for (const json::Value item : contents(document, "deviations").items()) {
     const auto [scene, device, pixels, reason, route] =

@@ -6,7 +6,7 @@
 #include <list>
 #include <random>
 
-#include "rasterizer/frame/error.h"
+#include "system/platform.h"
 
 namespace topleft {
 namespace {
@@ -58,49 +58,50 @@ Path follow_links(Path path) {
 // A file's new bytes, which wait beside it until commit(). A device or a pipe gets them at once.
 class Replacement {
  public:
-  Replacement(const Path& path, std::string_view bytes) : name_(to_utf8(path)), file_(follow_links(path)) {
-    std::error_code error, ignored;
-    const fs::file_status old = fs::status(path, ignored);
-    if (fs::is_directory(old) || !path.has_filename()) fail(name_, ": cannot write: it is a folder");
-    if (fs::exists(old) && !fs::is_regular_file(old)) {
-      check(write_directly(path, bytes));
-      return;
-    }
-    if (file_.has_parent_path()) fs::create_directories(file_.parent_path(), error);
-    check(error);
-    std::random_device random;
-    temporary_.path = file_.parent_path() / concat(".topleft-", random(), "-", random(), ".tmp");
-    check(write_directly(temporary_.path, bytes));
-    if (fs::exists(old)) fs::permissions(temporary_.path, old.permissions(), ignored);
+  // The bytes must outlive this object.
+  Replacement(const Path& path, std::string_view bytes)
+      : path_(path), file_(follow_links(path)), bytes_(bytes) {}
+  ~Replacement() {
+    std::error_code ignored;
+    if (!temporary_.empty()) fs::remove(temporary_, ignored);
   }
   Replacement(const Replacement&) = delete;
   Replacement& operator=(const Replacement&) = delete;
 
-  void commit() {
-    std::error_code error;
-    if (!temporary_.path.empty()) fs::rename(temporary_.path, file_, error);
+  void write() {
+    std::error_code error, ignored;
+    old_ = fs::status(path_, ignored);
+    if (fs::is_directory(old_) || !path_.has_filename())
+      fail(to_utf8(path_), ": cannot write: it is a folder");
+    if (fs::exists(old_) && !fs::is_regular_file(old_)) return check(write_directly(path_, bytes_));
+    const Path folder = file_.parent_path();
+    if (!folder.empty()) fs::create_directories(folder, error);
     check(error);
-    temporary_.path.clear();
+    std::random_device random;
+    temporary_ = folder / concat(".topleft-", random(), "-", random(), ".tmp");
+    give_name_ = os::write_unnamed(folder, bytes_);
+    if (!give_name_) check(write_directly(temporary_, bytes_));
+  }
+
+  void commit() {
+    if (temporary_.empty()) return;
+    if (give_name_ && !give_name_(temporary_)) check(write_directly(temporary_, bytes_));
+    std::error_code error, ignored;
+    if (fs::exists(old_)) fs::permissions(temporary_, old_.permissions(), ignored);
+    fs::rename(temporary_, file_, error);
+    check(error);
+    temporary_.clear();
   }
 
  private:
-  // Removed unless it is committed, also where the constructor throws.
-  struct Temporary {
-    Path path;
-
-    ~Temporary() {
-      std::error_code ignored;
-      if (!path.empty()) fs::remove(path, ignored);
-    }
-  };
-
   void check(std::error_code error) const {
-    if (error) fail(name_, ": cannot write: ", error.message());
+    if (error) fail(to_utf8(path_), ": cannot write: ", error.message());
   }
 
-  std::string name_;
-  Path file_;
-  Temporary temporary_;
+  Path path_, file_, temporary_;  // as given, at the end of its links, and beside that
+  std::string_view bytes_;
+  fs::file_status old_;
+  os::Naming give_name_;
 };
 
 }  // namespace
@@ -151,11 +152,15 @@ std::string read_file(const Path& path, std::uint64_t max_bytes) {
   return bytes;
 }
 
-void write_file(const Path& path, std::string_view bytes) { Replacement(path, bytes).commit(); }
+void write_file(const Path& path, std::string_view bytes) {
+  Replacement replacement(path, bytes);
+  replacement.write();
+  replacement.commit();
+}
 
 void write_files(const std::vector<NewFile>& files) {
   std::list<Replacement> replacements;
-  for (const NewFile& file : files) replacements.emplace_back(file.path, file.bytes);
+  for (const NewFile& file : files) replacements.emplace_back(file.path, file.bytes).write();
   for (Replacement& replacement : replacements) replacement.commit();
 }
 

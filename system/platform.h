@@ -1,8 +1,9 @@
-// What posix/ and windows/ each give to system.cpp. They also define the rest of system.h.
+// What posix/ and windows/ each give to system.cpp and files.cpp. They also define the rest of system.h.
 #pragma once
 
 #include <array>
 #include <condition_variable>
+#include <functional>
 #include <mutex>
 
 #include "system/files.h"
@@ -74,6 +75,11 @@ std::unique_ptr<Process> start_process(const Command& command);
 bool is_program(const Path& file);
 // As find_program(), but absolute. Throws Unavailable.
 Path require_program(const std::string& name);
+
+// Writes a file that has no name yet, and so vanishes if our process is interrupted. The result gives it a
+// name in the same folder, or says that it cannot. Empty if the file could not be written in this way.
+using Naming = std::function<bool(const Path&)>;
+Naming write_unnamed(const Path& folder, std::string_view bytes);
 
 // The user's cache, and a place among the temporary files.
 std::array<Path, 2> cache_candidates();

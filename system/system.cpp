@@ -19,7 +19,14 @@ bool Process::drain_errors() {
   }
 }
 
-Child::Child(const Command& command) : name_(command.arguments.at(0)), process_(start_process(command)) {}
+Child::Child(const Command& command) : name_(command.arguments.at(0)) {
+  try {
+    process_ = start_process(command);
+  } catch (const std::system_error& error) {
+    fail("cannot start ", name_, ": ", error.what());
+  }
+}
+
 Child::~Child() = default;
 
 bool Child::write(std::span<const char> bytes, milliseconds patience) {

@@ -169,12 +169,30 @@ bool is_program(const Path& file) {
   return fs::is_regular_file(file, ignored) && access(file.c_str(), X_OK) == 0;
 }
 
+Naming write_unnamed(const Path& folder, std::string_view bytes) {
+  const int opened = open(folder.empty() ? "." : folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (opened < 0) return {};
+  const std::shared_ptr<const int> file(new int(opened), [](const int* descriptor) {
+    close(*descriptor);
+    delete descriptor;
+  });
+  while (!bytes.empty()) {
+    const ssize_t count = uninterrupted([&] { return write(*file, bytes.data(), bytes.size()); });
+    if (count <= 0) return {};
+    bytes.remove_prefix(count);
+  }
+  return [file](const Path& name) {
+    return linkat(AT_FDCWD, concat("/proc/self/fd/", *file).c_str(), AT_FDCWD, name.c_str(),
+                  AT_SYMLINK_FOLLOW) == 0;
+  };
+}
+
 std::array<Path, 2> cache_candidates() {
   const Path xdg = environment_variable("XDG_CACHE_HOME");
   const Path home = environment_variable("HOME");
-  std::error_code ignored;
+  const Path temporary = environment_variable("TMPDIR");
   return {(xdg.is_absolute() ? xdg : home / ".cache") / "topleft",
-          fs::temp_directory_path(ignored) / concat("topleft-", getuid())};
+          (temporary.is_absolute() ? temporary : "/tmp") / concat("topleft-", getuid())};
 }
 
 // Programs are run from the cache, so it must not be a folder that another user has planted.

@@ -174,6 +174,8 @@ bool is_program(const Path& file) {
   return fs::is_regular_file(file, ignored);
 }
 
+Naming write_unnamed(const Path& /*folder*/, std::string_view /*bytes*/) { return {}; }
+
 std::array<Path, 2> cache_candidates() {
   return {path_from_utf8(environment_variable("LOCALAPPDATA")) / "topleft",
           fs::temp_directory_path() / "topleft"};
