@@ -141,7 +141,8 @@ void render_one(const RenderFlags& flags, Frame frame, const Path& output, Backe
   write_picture(output, image.view(),
                 flags.raw                           ? PngAlpha::raw
                 : plain && target == kPictureTarget ? png_alpha(frame)
-                                                    : PngAlpha::opaque);
+                                                    : PngAlpha::opaque,
+                flags.backend.cpu.threads);
 
   if (flags.json || flags.queries) progress.hide();
   if (flags.json) {

@@ -72,8 +72,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# HLSL needs glslang, and a program that links topleft::scenes needs libdeflate.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "glslang-tools, libdeflate-dev")
+# HLSL needs glslang, and a program that links topleft::scenes needs libdeflate and ISA-L.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "glslang-tools, libdeflate-dev, libisal-dev")
 if(TARGET topleft_worker)
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "wine, wine64, xvfb, libgl1, libgl1-mesa-dri, libglx-mesa0")
 endif()

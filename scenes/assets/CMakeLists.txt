@@ -5,6 +5,8 @@ find_path(TOPLEFT_TINYOBJ_DIR tiny_obj_loader.h REQUIRED)
 find_path(TOPLEFT_RAPIDJSON_DIR document.h PATH_SUFFIXES rapidjson REQUIRED)
 find_path(TOPLEFT_DEFLATE_DIR libdeflate.h)
 find_library(TOPLEFT_DEFLATE NAMES libdeflate.a deflate)
+find_path(TOPLEFT_ISAL_DIR isa-l/igzip_lib.h)
+find_library(TOPLEFT_ISAL NAMES isal isa-l)
 
 topleft_library(assets
   dds.cpp
@@ -32,7 +34,18 @@ target_include_directories(topleft_assets SYSTEM PRIVATE ${TOPLEFT_STB_DIR} ${TO
 # Namespaces of our own, in case the host program has other versions of these libraries.
 target_compile_definitions(topleft_assets PRIVATE tinygltf=topleft_tinygltf tinyobj=topleft_tinyobj)
 
-# Without libdeflate, stb's own deflate gives the same pixels, more slowly.
+# Debian has neither ISA-L nor libdeflate for MinGW. There, stb's own code gives the same pixels, more slowly.
+if(TOPLEFT_ISAL AND TOPLEFT_ISAL_DIR)
+  target_sources(topleft_assets PRIVATE png_isal.cpp)
+  target_include_directories(topleft_assets SYSTEM PRIVATE ${TOPLEFT_ISAL_DIR})
+  target_link_libraries(topleft_assets PRIVATE ${TOPLEFT_ISAL})
+  # Never built, but known to clang-tidy and editors.
+  add_library(topleft_png_stb OBJECT EXCLUDE_FROM_ALL png_stb.cpp)
+  topleft_configure(topleft_png_stb)
+  target_include_directories(topleft_png_stb SYSTEM PRIVATE ${TOPLEFT_STB_DIR})
+else()
+  target_sources(topleft_assets PRIVATE png_stb.cpp)
+endif()
 if(TOPLEFT_DEFLATE AND TOPLEFT_DEFLATE_DIR)
   target_compile_definitions(topleft_assets PRIVATE TOPLEFT_LIBDEFLATE)
   target_include_directories(topleft_assets SYSTEM PRIVATE ${TOPLEFT_DEFLATE_DIR})
@@ -41,16 +54,13 @@ endif()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # PNG's filters are plain loops, and GCC holds its vectoriser back at -O2.
-  set_source_files_properties(image_decoder.cpp picture_file.cpp PROPERTIES COMPILE_OPTIONS
+  set_source_files_properties(image_decoder.cpp model_builder.cpp png_isal.cpp PROPERTIES COMPILE_OPTIONS
                               -ftree-vectorize)
+  # A false alarm in stb's own deflate.
+  set_source_files_properties(png_stb.cpp PROPERTIES COMPILE_OPTIONS -Wno-stringop-overflow)
   # Eight thousand lines that only walk a small JSON tree.
   set_source_files_properties(gltf_parser.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
 elseif(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   # RapidJSON 1.1's empty stack adds to a null pointer, only to compare the sum.
   set_source_files_properties(gltf_parser.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
-endif()
-
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  # A false alarm in stb's own deflate, which builds without libdeflate use.
-  set_property(SOURCE picture_file.cpp APPEND PROPERTY COMPILE_OPTIONS -Wno-stringop-overflow)
 endif()

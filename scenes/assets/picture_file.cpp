@@ -1,38 +1,16 @@
 #include "scenes/assets/picture_file.h"
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
-#include <new>
+#include <cstring>
 
 #include "rasterizer/frame/channels.h"
 #include "rasterizer/frame/error.h"
 #include "rasterizer/frame/float_mode.h"
+#include "rasterizer/parallel_for.h"
 #include "scenes/assets/alpha.h"
 #include "scenes/assets/dds.h"
 #include "scenes/assets/pfm.h"
-
-#ifdef TOPLEFT_LIBDEFLATE
-#include <libdeflate.h>
-
-// At the fastest level: this is most of the time that `render` takes.
-static unsigned char* deflate_for_png(const unsigned char* data, int size, int* packed_size, int) {
-  libdeflate_compressor* deflater = libdeflate_alloc_compressor(1);
-  if (!deflater) return nullptr;
-  const std::size_t room = libdeflate_zlib_compress_bound(deflater, size);
-  auto* packed = static_cast<unsigned char*>(std::malloc(room));
-  if (packed) *packed_size = static_cast<int>(libdeflate_zlib_compress(deflater, data, size, packed, room));
-  libdeflate_free_compressor(deflater);
-  return packed;
-}
-#define STBIW_ZLIB_COMPRESS deflate_for_png
-#define STBIW_CRC32(bytes, size) libdeflate_crc32(0, bytes, size)
-#endif
-
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STB_IMAGE_WRITE_STATIC
-#define STBI_WRITE_NO_STDIO
-#include <stb_image_write.h>
+#include "scenes/assets/png.h"
 
 namespace topleft {
 namespace {
@@ -78,14 +56,19 @@ class PngRows {
   std::vector<std::uint8_t> rgba_ = std::vector<std::uint8_t>(std::size_t{4} * image_.width);
 };
 
-std::string compress_png(const std::uint8_t* pixels, int width, int height, int channels) {
-  // Trying all five filters on every row would take longer than compressing. "Up" is the cheapest good one.
-  [[maybe_unused]] static const int kFilter = stbi_write_force_png_filter = 2;
-  int size = 0;
-  const std::unique_ptr<unsigned char, decltype(&std::free)> png(
-      stbi_write_png_to_mem(pixels, 0, width, height, channels, &size), std::free);
-  if (!png) throw std::bad_alloc();
-  return {reinterpret_cast<const char*>(png.get()), static_cast<std::size_t>(size)};
+void pack_rows(ImageView image, PngAlpha alpha, int first, int count, std::uint8_t* out) {
+  const StandardFloatMode mode;
+  PngRows rows(image, alpha);
+  const std::size_t width = image.width;
+  for (int y = first; y < first + count; ++y) {
+    const std::uint8_t* rgba = rows.row(y);
+    if (alpha == PngAlpha::opaque) {
+      // Four bytes at a time: each pixel overwrites the alpha of the one before.
+      for (std::size_t x = 0; x < width; ++x, out += 3) std::memcpy(out, rgba + 4 * x, 4);
+    } else {
+      out = std::copy_n(rgba, 4 * width, out);
+    }
+  }
 }
 
 }  // namespace
@@ -100,27 +83,17 @@ PngAlpha png_alpha(const Frame& frame) {
   return background >= 1 ? PngAlpha::opaque : PngAlpha::premultiplied;
 }
 
-std::string encode_png(ImageView image, PngAlpha alpha) {
+std::string encode_png(ImageView image, PngAlpha alpha, int threads) {
   check_image_size(image.width, image.height);
   if (info(image.format).compressed) {
-    return encode_png(convert(image, with_srgb(Format::rgba8, info(image.format).srgb)).view(), alpha);
+    return encode_png(convert(image, with_srgb(Format::rgba8, info(image.format).srgb)).view(), alpha,
+                      threads);
   }
-  const StandardFloatMode mode;
-  const int channels = alpha == PngAlpha::opaque ? 3 : 4;
-  const std::size_t width = image.width, pitch = width * channels;
-  // One byte more, since three-byte pixels are stored four bytes at a time.
-  const auto pixels = std::make_unique_for_overwrite<std::uint8_t[]>(pitch * image.height + 1);
-  PngRows rows(image, alpha);
-  for (int y = 0; y < image.height; ++y) {
-    const std::uint8_t* rgba = rows.row(y);
-    std::uint8_t* out = pixels.get() + y * pitch;
-    if (channels == 4) {
-      std::memcpy(out, rgba, pitch);
-    } else {
-      for (std::size_t x = 0; x < width; ++x) std::memcpy(out + 3 * x, rgba + 4 * x, 4);
-    }
-  }
-  return compress_png(pixels.get(), image.width, image.height, channels);
+  const auto rows = [&](int first, int count, std::uint8_t* out) {
+    pack_rows(image, alpha, first, count, out);
+  };
+  return compress_png({image.width, image.height, alpha == PngAlpha::opaque ? 3 : 4, rows},
+                      threads > 0 ? threads : core_count());
 }
 
 void check_picture_path(const Path& path) {
@@ -130,12 +103,12 @@ void check_picture_path(const Path& path) {
   }
 }
 
-void write_picture(const Path& path, ImageView image, PngAlpha alpha) {
+void write_picture(const Path& path, ImageView image, PngAlpha alpha, int threads) {
   check_picture_path(path);
   const std::string kind = extension_of(path);
   write_file(path, kind == ".dds"   ? encode_dds(image)
                    : kind == ".pfm" ? encode_pfm(image)
-                                    : encode_png(image, alpha));
+                                    : encode_png(image, alpha, threads));
 }
 
 }  // namespace topleft

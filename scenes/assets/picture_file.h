@@ -20,7 +20,8 @@ enum class PngAlpha : std::uint8_t {
 PngAlpha png_alpha(const Frame& frame);
 
 // Eight bits a channel. sRGB formats keep their encoded bytes, floats are saturated, and depth is grey.
-std::string encode_png(ImageView image, PngAlpha alpha = PngAlpha::raw);
+// The bytes do not depend on `threads`, which is 0 for one per core.
+std::string encode_png(ImageView image, PngAlpha alpha = PngAlpha::raw, int threads = 0);
 
 // Throws unless write_picture() knows the extension: lets a command refuse before it draws.
 void check_picture_path(const Path& path);
@@ -29,6 +30,6 @@ void check_picture_path(const Path& path);
 //   .png, or none   see encode_png
 //   .dds            every bit of any colour format; depth as r32f
 //   .pfm            32-bit floats: one channel for depth, r16f and r32f, otherwise RGB
-void write_picture(const Path& path, ImageView image, PngAlpha alpha = PngAlpha::raw);
+void write_picture(const Path& path, ImageView image, PngAlpha alpha = PngAlpha::raw, int threads = 0);
 
 }  // namespace topleft
