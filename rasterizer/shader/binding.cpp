@@ -7,6 +7,7 @@
 
 #include "rasterizer/frame/error.h"
 #include "rasterizer/frame/float_mode.h"
+#include "rasterizer/frame/limits.h"
 #include "rasterizer/shader/shader.h"
 
 namespace topleft {
@@ -268,6 +269,7 @@ std::size_t sampler_index(const Shader& shader, std::string_view name) {
 }
 
 void set_buffer(ShaderBinding& binding, std::string_view name, std::span<const std::uint32_t> words) {
+  words = words.first(std::min<std::size_t>(words.size(), limits::kConstantBufferWords));  // no more is read
   binding.buffers[buffer_index(shader_of(binding), name)].assign(words.begin(), words.end());
 }
 

@@ -64,7 +64,9 @@ class Matcher {
       for (int i = 0; good && i < operand_count(op); ++i) {
         good = match_argument(formula_->argument(term, i), code_[at].operands[i ^ swap], at, attempt);
       }
-      if (good) return match = attempt, true;
+      if (!good) continue;
+      match = attempt;
+      return true;
     }
     return false;
   }
@@ -97,7 +99,8 @@ class Matcher {
   }
 
   const std::vector<Instruction>& code_;
-  const std::vector<bool>&uniform_, &hoisted_;
+  const std::vector<bool>& uniform_;
+  const std::vector<bool>& hoisted_;
   std::vector<std::uint32_t> reads_;
   std::vector<std::vector<std::uint32_t>> writes_;
   std::vector<std::uint32_t> stretches_;  // by instruction: which run of straight code it is in

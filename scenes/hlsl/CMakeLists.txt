@@ -3,6 +3,7 @@ find_path(TOPLEFT_XXHASH_DIR xxhash.h REQUIRED)
 topleft_library(hlsl
   glslang.cpp
   hlsl.cpp
+  mend.cpp
   source.cpp
 )
 target_include_directories(topleft_hlsl SYSTEM PRIVATE ${TOPLEFT_SPIRV_INCLUDE_DIR} ${TOPLEFT_XXHASH_DIR})

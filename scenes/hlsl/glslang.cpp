@@ -13,50 +13,18 @@
 namespace topleft::hlsl {
 namespace {
 
+using Words = std::vector<std::uint32_t>;
+
 // What the compiler is given. It runs in a folder of its own, so that the user's file names need not suit it.
 struct Job {
+  std::string name, entry;  // for messages
   std::vector<std::string> options;
   std::vector<std::string> texts;  // of 0.hlsl, which is the main file, 1.hlsl and so on
 };
 
-// Whether `name(` follows a type somewhere: the shader then has a function of that name.
-bool declares(std::string_view text, std::string_view name) {
-  const auto in_word = [](char letter) {
-    return letter == '_' || std::isalnum(letter, std::locale::classic());
-  };
-  for (std::size_t at = text.find(name, 1); at != std::string_view::npos; at = text.find(name, at + 1)) {
-    const std::size_t next = text.find_first_not_of(' ', at + name.size());
-    if (text[at - 1] != ' ' || next == std::string_view::npos || text[next] != '(') continue;
-    std::string_view line = text.substr(0, text.find_last_not_of(' ', at - 1) + 1);
-    line.remove_prefix(line.rfind('\n') + 1);
-    const bool code = line.find("//") == std::string_view::npos && line.find('#') == std::string_view::npos;
-    if (code && !line.empty() && in_word(line.back()) && !line.ends_with("return")) return true;
-  }
-  return false;
-}
-
-// Factors of 1, which the lowering folds away. Two stop glslang from working out remainders of constants:
-// it gives fmod the divisor's sign, and a % b of floats the value a. The third marks mul(), since glslang
-// compiles a * b of matrices to the same instruction.
-std::string prelude(const std::vector<std::string>& texts) {
-  std::string lines = "static int topleft_remainder = 1;\n";
-  const auto wrap = [&](std::string_view name, const char* definition) {
-    if (std::ranges::none_of(texts, [&](const std::string& text) { return declares(text, name); }))
-      lines += definition;
-  };
-  wrap("fmod", "static float topleft_fmod = 1;\n#define fmod(x, y) fmod(x, (y) * topleft_fmod)\n");
-  wrap("mul", "static int topleft_mul = 1;\n#define mul(x, y) (mul(x, y) * topleft_mul)\n");
-  return lines;
-}
-
-// The factor binds like % itself, so no parsing is needed to place it.
-std::string with_late_remainders(std::string_view text) {
-  std::string result;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '%' && text.substr(i, 2) != "%=") result += "* topleft_remainder ";
-    result += text[i];
-  }
-  return result;
+std::string compiler_name() {
+  const std::string chosen = os::environment_variable("TOPLEFT_GLSLANG");
+  return chosen.empty() ? "glslangValidator" : chosen;
 }
 
 std::string numbered_name(std::size_t index) { return concat(index, ".hlsl"); }
@@ -68,9 +36,18 @@ std::string quotable(std::string name) {
   return name;
 }
 
-std::string prepared_text(const HlslSource& source, const ShaderFile& file, std::size_t index,
-                          bool late_remainders) {
-  std::string text = rewrite_directives(file.text, "include", [&](std::string_view rest) {
+// glslang would follow a circle of includes until memory ran out. With include guards, a file is open twice
+// at most.
+std::string with_depth_check(const std::string& text, std::size_t index) {
+  const std::string open = concat("TOPLEFT_OPEN_", index), twice = concat("TOPLEFT_TWICE_", index);
+  return concat("#ifdef ", twice, "\n#line 1\n#error it includes itself and has no include guard\n#else\n",
+                "#ifdef ", open, "\n#define ", twice, "\n#endif\n#define ", open, '\n', text,  //
+                "\n#ifndef ", twice, "\n#undef ", open, "\n#endif\n#undef ", twice, "\n#endif\n");
+}
+
+// `index` is 0 for the main file, and counts the includes from 1.
+std::string prepared_text(const HlslSource& source, std::size_t index, std::string text) {
+  text = rewrite_directives(text, "include", [&](std::string_view rest) {
     const std::string name = included_name(rest).value_or(std::string(rest));
     const auto found = std::ranges::find(source.includes, name, &ShaderFile::name);
     if (found != source.includes.end())
@@ -84,17 +61,22 @@ std::string prepared_text(const HlslSource& source, const ShaderFile& file, std:
     once = true;
     return "";
   });
-  if (late_remainders) text = with_late_remainders(text);
-  text = concat("#line 1 \"", quotable(file.name), "\"\n", text);
-  return once ? concat("#ifndef TOPLEFT_ONCE_", index, "\n#define TOPLEFT_ONCE_", index, '\n', text,
-                       "\n#endif\n")
-              : text;
+  const std::string& name = index == 0 ? source.file.name : source.includes[index - 1].name;
+  const std::string first_line = concat("#line 1 \"", quotable(name), "\"\n");
+  text.insert(0, first_line);
+  if (index == 0) return text;
+  if (!once) return first_line + with_depth_check(text, index);
+  return concat("#ifndef TOPLEFT_ONCE_", index, "\n#define TOPLEFT_ONCE_", index, '\n', text, "\n#endif\n");
 }
 
-Job make_job(const HlslSource& source, Stage stage, const std::string& entry, bool late_remainders) {
+Job make_job(const MendedSource& mended, Stage stage, const std::string& entry,
+             const std::vector<bool>& late) {
+  const HlslSource& source = mended.original();
   // -Od, because glslang's optimiser folds with Vulkan's meanings and drops what is declared but not used.
   // Registers are shifted by one, so that 0 means that the source names none.
-  Job job{{"-D", "-V", "-g", "-Od", "--hlsl-offsets", "-fhlsl_functionality1", "--sub", "1", "--stb", "1",
+  Job job{source.file.name,
+          entry,
+          {"-D", "-V", "-g", "-Od", "--hlsl-offsets", "-fhlsl_functionality1", "--sub", "1", "--stb", "1",
            "--ssb", "1", "-S", stage == Stage::vertex ? "vert" : "frag", "-e", entry}};
   for (const auto& [name, value] : source.defines) {
     if (name.empty() || (name + value).find_first_of("\r\n") != std::string::npos) {
@@ -102,15 +84,14 @@ Job make_job(const HlslSource& source, Stage stage, const std::string& entry, bo
     }
     job.options.push_back(concat("-D", name, '=', value));
   }
-  job.texts.push_back(prepared_text(source, source.file, 0, late_remainders));
-  for (const ShaderFile& file : source.includes)
-    job.texts.push_back(prepared_text(source, file, job.texts.size(), late_remainders));
-  job.texts[0].insert(0, prelude(job.texts));
+  for (std::string& text : mended.texts(late))
+    job.texts.push_back(prepared_text(source, job.texts.size(), std::move(text)));
+  job.texts[0].insert(0, mended.prelude());
   return job;
 }
 
 std::string cache_name(const Job& job) {
-  std::string all;
+  std::string all = compiler_name() + '\0';
   for (const auto* list : {&job.options, &job.texts}) {
     for (const std::string& part : *list) all += part + '\0';
   }
@@ -121,8 +102,9 @@ std::string cache_name(const Job& job) {
 class ScratchFolder {
  public:
   explicit ScratchFolder(const Path& parent) {
+    remove_abandoned(parent);
     for (int i = 0;; ++i) {
-      path = parent / concat("compiling-", os::process_id(), '-', i);
+      path = parent / concat(kPrefix, os::process_id(), '-', i);
       std::error_code error;
       if (create_directories(path, error)) return;
       if (error) fail("cannot make ", to_utf8(path), ": ", error.message());
@@ -136,6 +118,21 @@ class ScratchFolder {
   ScratchFolder& operator=(const ScratchFolder&) = delete;
 
   Path path;
+
+ private:
+  static constexpr const char* kPrefix = "compiling-";
+
+  // A program that is interrupted leaves its folder behind.
+  static void remove_abandoned(const Path& parent) {
+    namespace fs = std::filesystem;
+    const auto long_ago = fs::file_time_type::clock::now() - std::chrono::hours(1);
+    std::error_code ignored;
+    for (fs::directory_iterator entry(parent, ignored), end; entry != end; entry.increment(ignored)) {
+      if (to_utf8(entry->path().filename()).starts_with(kPrefix) &&
+          entry->last_write_time(ignored) < long_ago)
+        remove_all(entry->path(), ignored);
+    }
+  }
 };
 
 // The first line of the compiler's output that starts with `label`, without that.
@@ -147,57 +144,113 @@ std::optional<std::string> first_message(const std::string& output, std::string_
   return line.erase(line.find_last_not_of(' ') + 1);
 }
 
-void run_compiler(const Job& job, const Path& folder, const std::string& name, const std::string& entry) {
-  std::string program = os::environment_variable("TOPLEFT_GLSLANG");
-  if (program.empty()) program = "glslangValidator";
-  const std::optional<Path> found = os::find_program(program);
-  if (!found)
-    fail(name, ": compiling HLSL needs the program ", program,
-         " (Debian's glslang-tools, or the Vulkan SDK)");
-  for (std::size_t i = 0; i < job.texts.size(); ++i) write_file(folder / numbered_name(i), job.texts[i]);
+// glslang words its errors as "FILE:LINE: 'token' : problem".
+std::string plainly(std::string message) {
+  constexpr std::string_view kExpected = " : Expected";
+  const std::size_t token = message.find(": '");
+  if (token == std::string::npos) return message;
+  if (message.ends_with(kExpected)) {
+    message.resize(message.size() - kExpected.size());
+    return message.insert(token + 2, "expected ");
+  }
+  for (const std::string_view noise : {"'' : ", "'#error' : "}) {
+    if (message.compare(token + 2, noise.size(), noise) == 0) message.erase(token + 2, noise.size());
+  }
+  return message;
+}
 
-  os::Command command{.arguments = job.options, .directory = folder};
-  command.arguments.insert(command.arguments.begin(), to_utf8(absolute(*found)));
-  command.arguments.insert(command.arguments.end(), {numbered_name(0), "-o", "out.spv"});
-  const os::Finished finished = os::run(command);
-  const std::string output = finished.output + finished.errors;
+// The compiler has found fault with the source.
+class Rejected : public Error {
+ public:
+  using Error::Error;
+};
+
+void check_compiler_output(const Job& job, const os::Finished& finished) {
+  const std::string output = finished.output + finished.errors, start = job.name + ": " + compiler_name();
   if (const auto error = first_message(output, "ERROR: "))
-    fail(error->starts_with("Linking") ? name + ": " : "", *error);
+    throw Rejected(error->starts_with("Linking") ? job.name + ": " + *error : plainly(*error));
   if (output.find("Entry point not found") != std::string::npos)
-    fail(name, ": there is no function \"", entry, '"');
+    fail(job.name, ": there is no function \"", job.entry, '"');
   // These are only remarks to glslang, which goes on to write wrong code.
   for (const char* label : {"error: ", "Missing functionality: "}) {
     if (const auto remark = first_message(output, label))
-      fail(name, ": ", program, " cannot compile ", entry, ": ", *remark);
+      fail(start, " cannot compile ", job.entry, ": ", *remark);
   }
-  if (finished.status != 0) fail(name, ": ", program, " failed on ", entry, " with status ", finished.status);
+  if (output.find("bad_alloc") != std::string::npos) fail(start, " ran out of memory on ", job.entry);
+  if (finished.status != 0)
+    throw Rejected(concat(start, " crashed on ", job.entry, " (status ", finished.status, ')'));
+}
+
+// glslang does not notice a full disk.
+std::optional<Words> read_if_whole(const Path& file) {
+  constexpr std::uint32_t kFunctionEnd = 1 << 16 | spv::OpFunctionEnd;
+  std::error_code error;
+  const std::uintmax_t size = file_size(file, error);
+  if (error || size == 0 || size % 4 != 0) return std::nullopt;
+  Words words = read_spirv(file);
+  return words.back() == kFunctionEnd ? std::optional(std::move(words)) : std::nullopt;
+}
+
+Words run_compiler(const Job& job) {
+  const std::optional<Path> program = os::find_program(compiler_name());
+  if (!program) {
+    fail(job.name, ": compiling HLSL needs the program ", compiler_name(),
+         " (Debian's glslang-tools, or the Vulkan SDK)");
+  }
+  const ScratchFolder scratch(os::cache_folder());
+  for (std::size_t i = 0; i < job.texts.size(); ++i)
+    write_file(scratch.path / numbered_name(i), job.texts[i]);
+
+  os::Command command{.arguments = job.options, .directory = scratch.path};
+  command.arguments.insert(command.arguments.begin(), to_utf8(absolute(*program)));
+  command.arguments.insert(command.arguments.end(), {numbered_name(0), "-o", "out.spv"});
+  check_compiler_output(job, os::run(command));
+  std::optional<Words> words = read_if_whole(scratch.path / "out.spv");
+  if (!words)
+    fail(job.name, ": the compiler could not write to ", to_utf8(scratch.path), "; is the disk full?");
+  return std::move(*words);
+}
+
+// Makes each % late, except those that an array's size, a case label or an #if needs early. Halving finds
+// them.
+Words compile_with_late_remainders(const MendedSource& source, Stage stage, const std::string& entry) {
+  std::vector<bool> late(source.remainder_count(), true);
+  const auto compile = [&] { return run_compiler(make_job(source, stage, entry, late)); };
+  try {
+    return compile();
+  } catch (const Rejected&) {
+    if (late.empty()) throw;
+  }
+  late.flip();
+  Words words = compile();
+  for (std::vector<std::pair<std::size_t, std::size_t>> ranges{{0, late.size()}}; !ranges.empty();) {
+    const auto [first, end] = ranges.back();
+    ranges.pop_back();
+    std::fill_n(late.begin() + first, end - first, true);
+    try {
+      words = compile();
+    } catch (const Rejected&) {
+      std::fill_n(late.begin() + first, end - first, false);
+      const std::size_t middle = (first + end) / 2;
+      if (middle != first) ranges.insert(ranges.end(), {{first, middle}, {middle, end}});
+    }
+  }
+  source.check_early_remainders(late);
+  return words;
 }
 
 // Undoes the shift of registers.
-void restore_registers(std::vector<std::uint32_t>& words) {
+void restore_registers(Words& words) {
   constexpr std::size_t kHeaderWords = 5;
   constexpr std::uint32_t kDecorateWithOperand = 4 << 16 | spv::OpDecorate;
   for (std::size_t i = kHeaderWords; i + 3 < words.size(); i += std::max(words[i] >> 16, 1u)) {
     if (words[i] != kDecorateWithOperand || words[i + 2] != spv::DecorationBinding) continue;
-    if (words[i + 3]-- == 0) words[i + 2] = spv::DecorationDescriptorSet, words[i + 3] = 0;
+    if (words[i + 3] == 0) {
+      words[i + 2] = spv::DecorationDescriptorSet;  // which nothing reads
+    } else {
+      --words[i + 3];
+    }
   }
-}
-
-std::vector<std::uint32_t> compile_job(const Job& job, const std::string& name, const std::string& entry) {
-  const Path cache = os::cache_folder(), cached = cache / "shaders" / cache_name(job);
-  std::vector<std::uint32_t> words;
-  std::error_code ignored;
-  if (is_regular_file(cached, ignored) && file_size(cached, ignored) != 0) {
-    words = read_spirv(cached);
-  } else {
-    const ScratchFolder scratch(cache);
-    run_compiler(job, scratch.path, name, entry);
-    words = read_spirv(scratch.path / "out.spv");
-    create_directories(cached.parent_path(), ignored);
-    rename(scratch.path / "out.spv", cached, ignored);
-  }
-  restore_registers(words);
-  return words;
 }
 
 }  // namespace
@@ -210,16 +263,18 @@ std::vector<std::uint32_t> read_spirv(const Path& file) {
   return words;
 }
 
-std::vector<std::uint32_t> compile_stage(const HlslSource& source, Stage stage, const std::string& entry) {
-  const Job job = make_job(source, stage, entry, /*late_remainders=*/true);
+std::vector<std::uint32_t> compile_stage(const MendedSource& source, Stage stage, const std::string& entry) {
+  const Job job = make_job(source, stage, entry, std::vector<bool>(source.remainder_count()));
+  const Path cached = os::cache_folder() / "shaders" / cache_name(job);
+  if (std::optional<Words> words = read_if_whole(cached)) return std::move(*words);
+
+  Words words = compile_with_late_remainders(source, stage, entry);
+  restore_registers(words);
   try {
-    return compile_job(job, source.file.name, entry);
-  } catch (const Error&) {
-    // An array's size, a case label or an #if needs its % worked out early.
-    const Job as_written = make_job(source, stage, entry, /*late_remainders=*/false);
-    if (as_written.texts == job.texts) throw;
-    return compile_job(as_written, source.file.name, entry);
+    write_file(cached, {reinterpret_cast<const char*>(words.data()), 4 * words.size()});
+  } catch (const Error&) {  // the next run compiles it again
   }
+  return words;
 }
 
 }  // namespace topleft::hlsl

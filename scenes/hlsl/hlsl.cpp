@@ -27,9 +27,10 @@ std::shared_ptr<const Shader> load_spirv_shader(const Path& vertex, const Path& 
 
 std::shared_ptr<const Shader> compile_hlsl(const HlslSource& source, const std::string& vertex_entry,
                                            const std::string& pixel_entry) {
+  const hlsl::MendedSource mended(source, {vertex_entry, pixel_entry});
   return make_shader({.name = source.file.name,
-                      .vertex_spirv = hlsl::compile_stage(source, hlsl::Stage::vertex, vertex_entry),
-                      .pixel_spirv = hlsl::compile_stage(source, hlsl::Stage::pixel, pixel_entry),
+                      .vertex_spirv = hlsl::compile_stage(mended, hlsl::Stage::vertex, vertex_entry),
+                      .pixel_spirv = hlsl::compile_stage(mended, hlsl::Stage::pixel, pixel_entry),
                       .vertex_entry = vertex_entry,
                       .pixel_entry = pixel_entry,
                       .hlsl = source});

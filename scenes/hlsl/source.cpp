@@ -1,6 +1,7 @@
 #include "scenes/hlsl/source.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "rasterizer/frame/error.h"
 
@@ -11,11 +12,24 @@ std::string_view without_indent(std::string_view text) {
   return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
 }
 
+// Visual Studio and PowerShell save "Unicode" as little-endian UTF-16.
+std::string from_utf16(std::string_view bytes, const Path& path) {
+  std::u16string units(bytes.size() / 2, 0);
+  std::memcpy(units.data(), bytes.data(), 2 * units.size());
+  try {
+    return to_utf8(Path(units));
+  } catch (const std::system_error&) {
+    fail(to_utf8(path), ": the UTF-16 text is damaged");
+  }
+}
+
 std::string read_text(const Path& path) {
   std::string text = read_file(path, limits::kShaderSourceBytes);
+  if (text.starts_with("\xFF\xFE")) text = from_utf16(text, path);
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-  if (text.find('\0') != std::string::npos)
-    fail(to_utf8(path), ": HLSL must be saved as UTF-8, not UTF-16 or binary");
+  if (text.starts_with("DXBC") && text.find('\0') != std::string::npos)
+    fail(to_utf8(path), ": this is compiled Direct3D bytecode; name its HLSL source");
+  if (text.find('\0') != std::string::npos) fail(to_utf8(path), ": not text; save HLSL as UTF-8");
   return text;
 }
 
@@ -26,6 +40,12 @@ std::string generic_name(const Path& path) {
 }
 
 }  // namespace
+
+void check_source_size(const std::string& name, std::size_t files, std::uint64_t bytes) {
+  if (files > limits::kShaderFiles) fail(name, " has more files than the limit of ", limits::kShaderFiles);
+  if (bytes > limits::kShaderSourceBytes)
+    fail(name, " has more text than the limit of ", limits::kShaderSourceBytes, " bytes");
+}
 
 std::string rewrite_directives(std::string_view text, std::string_view keyword,
                                const DirectiveRewriter& replace) {
@@ -52,6 +72,7 @@ std::optional<std::string> included_name(std::string_view rest) {
 
 HlslSource read_source(const Path& file, std::vector<Path>* files_read) {
   std::vector<Path> paths{file};
+  std::uint64_t bytes = 0;
   const auto respell = [&](const Path& referrer, std::string_view rest) -> std::optional<std::string> {
     const std::optional<std::string> written = included_name(rest);
     if (!written) return std::nullopt;
@@ -63,8 +84,7 @@ HlslSource read_source(const Path& file, std::vector<Path>* files_read) {
     auto known =
         std::ranges::find_if(paths, [&](const Path& other) { return equivalent(other, path, ignored); });
     if (known == paths.end()) known = paths.insert(paths.end(), path);
-    if (paths.size() > limits::kShaderFiles)
-      fail(to_utf8(file), " includes more than ", limits::kShaderFiles, " files");
+    check_source_size(to_utf8(file), paths.size(), bytes);
     return concat("#include \"", generic_name(*known), '"');
   };
 
@@ -76,6 +96,7 @@ HlslSource read_source(const Path& file, std::vector<Path>* files_read) {
     added.name = generic_name(path);
     added.text = rewrite_directives(read_text(path), "include",
                                     [&](std::string_view rest) { return respell(path, rest); });
+    check_source_size(to_utf8(file), paths.size(), bytes += added.text.size());
   }
   return source;
 }

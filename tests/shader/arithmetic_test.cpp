@@ -173,6 +173,26 @@ TEST_CASE("expressions of constants, which glslang works out itself") {
                {{}}, "static const float kRest = fmod(-7, 3);");
 }
 
+TEST_CASE("what glslang would compile wrongly or refuse, unaided") {
+  check_floats(
+      {{"length(int2(a, 4))", IS(std::hypot(std::trunc(a), 4)), kRounded},
+       {"log2(max((uint)abs(a), 8u))", IS(3), kRounded},
+       {"halved(a)", IS(std::trunc(std::trunc(a) / 2)), kExact},
+       {"sum(a, b)", IS(a + b), kExact},
+       {"(unsigned int)abs(a) * 0x10000000 / (float)0xFFFFFFFF", IS(std::trunc(std::abs(a)) / 16), kRounded},
+       {"lerp(float2x2(a, b, c, 1), (float2x2)b, 0.25)[1][0]", IS(c + (b - c) / 4), kExact},
+       {"saturate(float2x2(a, b, c, 1))[0][1]", IS(saturated(b)), kExact},
+       {"((float2x2)(int)a)[0][1]", IS(std::trunc(a)), kExact},
+       {"((float2x2)3)[0][1]", IS(3), kExact},
+       {"(kM * kM)[0][1]", IS(4), kExact},
+       {"column(float2x2(a, b, c, 1))", IS(a + 10 * c), kExact}},
+      kTame, R"(
+    static const float2x2 kM = {1, 2, 3, 4};
+    float halved(float x) { int i = x; i *= 0.5; return i; }
+    float sum(float x, uniform float y) { return x + y; }
+    float column(float2x2 m) { return dot(m._11_21, float2(1, 10)); })");
+}
+
 TEST_CASE("a shader may overload an intrinsic") {
   check_floats(
       {{"mul(pair(a), b) + mul(float2(a, b), float2x2(1, 0, 2, 0)).x", IS(a * b + a + 2 * b), kExact}}, kTame,

@@ -8,17 +8,10 @@
 #include "system/files.h"
 #include "system/system.h"
 #include "tests/shader/support.h"
+#include "tests/support/scratch.h"
 
 namespace topleft::test {
 namespace {
-
-struct Folder {
-  Folder() { create_directories(path); }
-  ~Folder() { remove_all(path); }
-  Path path = std::filesystem::temp_directory_path() / path_from_utf8(concat("topleft sh\xC3\xA4"
-                                                                             "ders ",
-                                                                             os::process_id()));
-};
 
 constexpr const char* kVertex =
     "float4 vs_main(uint id : SV_VertexID) : SV_Position { return float4((id & 1) * 4.0 - 1, 1 - (id >> 1) * "
@@ -31,32 +24,51 @@ std::string refusal(const std::string& text) {
 TEST_SUITE_BEGIN("compiler");
 
 TEST_CASE("includes and defines, in files as Windows saves them") {
-  const Folder folder;
-  const Path main = folder.path / "main.hlsl";
+  const Scratch scratch;
+  const Path folder = scratch / "caf\xC3\xA9 shaders";
+  const Path main = folder / "main.hlsl";
   write_file(main, concat("\xEF\xBB\xBF#include \"Lib\\Outer.hlsli\"\r\n  # include <lib/inner.hlsli>\r\n#if "
                           "0\r\n#include \"absent\"\r\n#endif\r\n",
                           kVertex, "float4 shade() : SV_Target { return outer() + EXTRA; }"));
-  write_file(folder.path / "lib/outer.hlsli",
-             "#include \"inner.hlsli\"\nfloat outer() { return 10 * inner(); }");
-  write_file(folder.path / "lib/inner.hlsli", "#pragma once\nfloat inner() { return 2; }");
+  write_file(folder / "lib/outer.hlsli", "#include \"inner.hlsli\"\nfloat outer() { return 10 * inner(); }");
+  write_file(folder / "lib/inner.hlsli", "#pragma once\nfloat inner() { return 2; }");
   const HlslOptions options{.pixel_entry = "shade", .defines = {{"EXTRA", "(1 + 2)"}}};
   std::vector<Path> read;
   CHECK(draw(bind(load_shader(main, options, &read))).color(0, 0).r == 23);
   CHECK(read.size() == 3);
 
   // The cache must notice a change in an include.
-  write_file(folder.path / "lib/inner.hlsli", "#pragma once\nfloat inner() { return 4; }");
+  write_file(folder / "lib/inner.hlsli", "#pragma once\nfloat inner() { return 4; }");
   CHECK(draw(bind(load_shader(main, options))).color(0, 0).r == 43);
 
-  write_file(folder.path / "lib/inner.hlsli", "#pragma once\n\nfloat inner() { return mistake; }");
+  write_file(folder / "lib/inner.hlsli", "#pragma once\n\nfloat inner() { return mistake; }");
   const std::string message = error_of([&] { load_shader(main, options); });
-  check_contains(message, "ders ");
+  check_contains(message, "caf\xC3\xA9 shaders/");
   check_contains(message, "lib/inner.hlsli:3: ");
   check_contains(message, "mistake");
-  check_contains(error_of([&] { load_shader(folder.path / "absent.hlsl"); }), "absent.hlsl");
+  check_contains(error_of([&] { load_shader(folder / "absent.hlsl"); }), "absent.hlsl");
+}
+
+TEST_CASE("HLSL in UTF-16 or Latin-1, with includes that include each other") {
+  const Scratch folder;
+  std::string wide = "\xFF\xFE";
+  for (const char letter : std::string("#ifndef A\r\n#define A 5 // \xA9\r\n#include \"b.h\"\r\n#endif"))
+    wide += {letter, '\0'};
+  folder.write("a.h", wide);
+  folder.write("b.h", "#include \"a.h\"\n#define B 2 // \xA9");
+  const Path main = folder.write("main.hlsl", concat("#include \"a.h\"\n#include \"a.h\"\n", kVertex,
+                                                     "float4 ps_main() : SV_Target { return A * B; }"));
+  CHECK(draw(bind(load_shader(main))).color(0, 0).r == 10);
+  check_contains(error_of([&] { load_shader(folder.write("main.cso", std::string("DXBC\0\1", 6))); }),
+                 "bytecode");
 }
 
 TEST_CASE("the compiler's errors") {
+  CHECK(refusal("\nfloat4 ps_main() : SV_Target { return 1 }") == "test.hlsl:2: expected ';'");
+  CHECK(refusal("#error not yet") == "test.hlsl:1: not yet");
+  check_contains(
+      refusal("void f(inout float x) {}\nfloat4 ps_main() : SV_Target { int i = 1; f(i); return i; }"),
+      "test.hlsl:2: glslang compiles this line wrongly");
   check_contains(refusal("\n\nfloat4 ps_main() : SV_Target { return 1 +; }"), "test.hlsl:3: ");
   check_contains(refusal("\n#include \"absent.h\""), "test.hlsl:2: ");
   check_contains(refusal("\n#include \"absent.h\""), "absent.h");
@@ -90,7 +102,7 @@ TEST_CASE("what topleft lacks is refused by name and line") {
   CHECK(refusal("\nfloat4 ps_main(uint id : SV_PrimitiveID) : SV_Target { return id; }") ==
         "test.hlsl:2: SV_PRIMITIVEID as an input of a pixel shader is not supported");
   check_contains(refusal("uint4 ps_main() : SV_Target { return 1; }"), "test.hlsl:1: an integer SV_TARGET0");
-  check_contains(refusal("float4 ps_main() : COLOR { return 1; }"), "COLOR as an output of a pixel shader");
+  check_contains(refusal("float4 ps_main() : COLOR { return 1; }"), "use SV_Target");
   check_contains(refusal("[earlydepthstencil] float4 ps_main() : SV_Target { return 1; }"),
                  "earlydepthstencil");
   check_contains(refusal("Texture2D t; SamplerState s; void ps_main() {}\nfloat4 vs_main() : SV_Position { "
@@ -110,8 +122,33 @@ TEST_CASE("stages that do not fit") {
 }
 
 TEST_CASE("a remainder may stand where a constant is needed") {
-  CHECK(compile("float table[7 % 4]; float4 ps_main() : SV_Target { return table[2]; }")->buffers[0].words ==
-        12);
+  const auto shader = compile(R"(
+    static const int kCount = 7 % 4;
+    float table[kCount];
+    #if 5 % 2
+    float4 ps_main(float4 p : SV_Position) : SV_Target {
+      switch ((int)p.x % 2) { case 4 % 2: return table[2] + 7.5 % 2.0; }
+      return 0;
+    }
+    #endif
+  )");
+  CHECK(shader->buffers[0].words == 12);
+  CHECK(draw(bind(shader)).color(0, 0).r == 1.5f);
+  check_contains(refusal("#define MOD(a, b) (a % b)\nfloat t[MOD(7, 4)];\n"
+                         "float4 ps_main() : SV_Target { return MOD(7.5, 2.0); }"),
+                 "test.hlsl:1: a % of floats");
+}
+
+TEST_CASE("an effect's techniques and states are skipped, and a cbuffer's statics take no room") {
+  const auto shader = compile(R"(
+    RasterizerState NoCull { CullMode = None; };
+    cbuffer B { static const int kCount = 2; float4 a[kCount]; };
+    float4 ps_main(uniform float gain) : SV_Target { return a[1] + kCount + gain; }
+    technique11 T { pass P0 { SetPixelShader(CompileShader(ps_5_0, ps_main(1))); } })");
+  ShaderBinding binding = bind(shader);
+  set_constant(binding, "gain", 3);
+  CHECK(draw(binding).color(0, 0).r == 5);
+  CHECK(shader->buffers[buffer_index(*shader, "B")].words == 8);
 }
 
 TEST_CASE("a shader that would explode when inlined is refused") {
@@ -167,24 +204,23 @@ ShaderBinding bind_busy(std::shared_ptr<const Shader> shader) {
 }
 
 TEST_CASE("optimised SPIR-V files, with phis and values that outlive loops, draw the same") {
-  const Folder folder;
+  const Scratch folder;
   const auto plain = compile(kBusy);
-  write_file(folder.path / "in.hlsl", plain->desc.hlsl->file.text);
+  write_file(folder / "in.hlsl", plain->desc.hlsl->file.text);
   for (const std::string stage : {"vert", "frag"}) {
     const os::Finished finished =
         os::run({.arguments = {"glslangValidator", "-D", "-V", "-fhlsl_functionality1", "-S", stage, "-e",
                                stage == "vert" ? "vs_main" : "ps_main", "in.hlsl", "-o", stage + ".spv"},
-                 .directory = folder.path});
+                 .directory = folder.folder});
     REQUIRE(finished.status == 0);
   }
   const Image expected = draw(bind_busy(plain), 12);
-  const Image actual =
-      draw(bind_busy(load_spirv_shader(folder.path / "vert.spv", folder.path / "frag.spv")), 12);
+  const Image actual = draw(bind_busy(load_spirv_shader(folder / "vert.spv", folder / "frag.spv")), 12);
   check_color(expected.color(2, 0), {-4.96875f, std::sqrt(3.f), 4, 0}, 1e-6f);
   for (int x = 0; x < 12; ++x) check_color(actual.color(x, 0), expected.color(x, 0), 1e-5f);
-  check_contains(error_of([&] { load_shader(folder.path / "vert.spv"); }), "no pixel entry point");
-  write_file(folder.path / "text.spv", "this is no SPIR-V at all");
-  check_contains(error_of([&] { load_shader(folder.path / "text.spv"); }), "not a SPIR-V module");
+  check_contains(error_of([&] { load_shader(folder / "vert.spv"); }), "no pixel entry point");
+  write_file(folder / "text.spv", "this is no SPIR-V at all");
+  check_contains(error_of([&] { load_shader(folder / "text.spv"); }), "not a SPIR-V module");
 }
 
 TEST_CASE("damaged SPIR-V is refused or runs, and never crashes") {

@@ -11,7 +11,6 @@ namespace topleft::shader::spirv {
 namespace {
 
 namespace fn = intrinsic;
-using ScalarFunction = std::function<Value(Value, Value, Value)>;
 
 constexpr Value kOne = literal(1);
 

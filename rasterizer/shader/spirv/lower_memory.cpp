@@ -12,6 +12,15 @@ namespace {
 // A constant array that is no longer than this is cheaper to read by selects than from the table.
 constexpr std::uint32_t kLongestChoice = 4;
 
+Value converted(Graph& g, Value value, ScalarType from, ScalarType to) {
+  using enum ScalarType;
+  if (from == to) return value;
+  if (from == boolean) return g(Op::bit_and, value, to == float32 ? literal(1) : literal_bits(1));
+  if (to == boolean) return g(from == float32 ? Op::ne : Op::ine, value, kZero);
+  if (from == float32) return g(to == int32 ? Op::ftoi : Op::ftou, value);
+  return to == float32 ? g(from == int32 ? Op::itof : Op::utof, value) : value;
+}
+
 }  // namespace
 
 const Lowering::Pointer& Lowering::pointer(Id id) {
@@ -165,6 +174,21 @@ void Lowering::store_if(Value condition, Indices indices, Cell first, const Valu
   }
 }
 
+Values Lowering::construct(const Inst& inst) {
+  Values result;
+  for (const Id part : inst.operands) {
+    // glslang does not convert a scalar that it casts to a matrix.
+    const bool vector = module_.type(inst.type).kind == Type::Kind::vector;
+    const ScalarType to = vector ? numeric_shape(module_, inst.type).type : ScalarType{};
+    const ScalarType from = vector ? numeric_shape(module_, module_.definition(part).type).type : to;
+    for (const Value value : values(part)) result.push_back(converted(g_, value, from, to));
+  }
+  // It also widens a vector of one component without repeating it.
+  if (result.size() == 1) return Values(scalars_of(inst.type), result[0]);
+  mend_lit(inst, result);
+  return result;
+}
+
 std::optional<Values> Lowering::compute_composite(const Inst& inst) {
   const auto joined = [&](std::size_t operands) {
     Values all;
@@ -190,12 +214,7 @@ std::optional<Values> Lowering::compute_composite(const Inst& inst) {
     case spv::OpConstantComposite:
     case spv::OpSpecConstantComposite:
     case spv::OpSampledImage: return joined(inst.size());
-    case spv::OpCompositeConstruct:
-      result = joined(inst.size());
-      // glslang widens a vector of one component without repeating it.
-      if (result.size() == 1) return values(inst[0], scalars_of(inst.type));
-      mend_lit(inst, result);
-      return result;
+    case spv::OpCompositeConstruct: return construct(inst);
     case spv::OpImage: return Values{values(inst[0], 2)[0]};
     case spv::OpCompositeExtract: {
       result = values(inst[0]);

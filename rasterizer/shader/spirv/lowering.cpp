@@ -33,12 +33,19 @@ void refuse(const std::string& what) { fail(what, " is not supported"); }
 
 LoweredStage lower(const Module& module, std::uint32_t model, const std::string& entry, Shader& shader) {
   LoweredStage stage{.files = module.files};
+  const auto place = [&] {
+    const SourceLine at = stage.graph.source;
+    return at.line == 0 ? shader.desc.name + ": " : concat(module.files[at.file], ':', at.line, ": ");
+  };
   try {
     Lowering(module, shader, stage).run(module.entry_point(model, entry));
+  } catch (const Malformed& error) {
+    // The user wrote HLSL, and can do nothing about the SPIR-V.
+    if (!shader.desc.hlsl) fail(place(), error.what());
+    fail(place(), "glslang compiles this line wrongly; write it with explicit casts and temporaries (",
+         error.what(), ')');
   } catch (const Error& error) {
-    const SourceLine at = stage.graph.source;
-    if (at.line == 0) fail(shader.desc.name, ": ", error.what());
-    fail(module.files[at.file], ':', at.line, ": ", error.what());
+    fail(place(), error.what());
   }
   return stage;
 }
@@ -65,10 +72,10 @@ void Lowering::run(const Inst& entry) {
     if (first == first_cell_.end()) malformed("an input or output is no global variable");
     return cells_[first->second + signal.scalars[component]];
   };
-  for (const Signal& signal : stage_.outputs) check_signal(signal, vertex_stage_, false);
+  for (const Signal& signal : stage_.outputs) check_signal(signal, false);
   for (std::uint32_t i = 0; i < stage_.inputs.size(); ++i) {
     const Signal& signal = stage_.inputs[i];
-    check_signal(signal, vertex_stage_, true);
+    check_signal(signal, true);
     for (std::uint32_t c = 0; c < signal.scalars.size(); ++c)
       cell_of(signal, c) = {Operand::Kind::input, 4 * i + c};
   }
@@ -82,20 +89,21 @@ void Lowering::run(const Inst& entry) {
   stage_.discard = cells_[kDiscardedCell];
 }
 
-void Lowering::check_signal(const Signal& signal, bool vertex_stage, bool input) {
+void Lowering::check_signal(const Signal& signal, bool input) {
   const std::string& semantic = signal.semantic;
-  const bool pixel_output = !vertex_stage && !input;
+  const bool pixel_output = !vertex_stage_ && !input;
   const bool target = semantic.starts_with("SV_TARGET") && semantic.size() == 10 && semantic.back() < '8';
   if (pixel_output && (target || semantic == "SV_DEPTH0")) {
     if (signal.type != ScalarType::float32) refuse("an integer " + semantic);
     return;
   }
   if (!pixel_output && (!semantic.starts_with("SV_") || semantic == "SV_POSITION0")) return;
-  if (vertex_stage && input && (semantic == "SV_VERTEXID0" || semantic == "SV_INSTANCEID0")) return;
-  if (!vertex_stage && input && semantic == "SV_ISFRONTFACE0") return;
+  if (vertex_stage_ && input && (semantic == "SV_VERTEXID0" || semantic == "SV_INSTANCEID0")) return;
+  if (!vertex_stage_ && input && semantic == "SV_ISFRONTFACE0") return;
+  if (pixel_output && semantic.starts_with("COLOR")) refuse("Direct3D 9's COLOR output (use SV_Target)");
   const std::string written = module_.semantic(signal.variable);
   refuse(concat(written.empty() ? semantic : written, " as ", input ? "an input" : "an output", " of a ",
-                vertex_stage ? "vertex" : "pixel", " shader"));
+                vertex_stage_ ? "vertex" : "pixel", " shader"));
 }
 
 void Lowering::give_cells(Id id, Id type) {
@@ -170,13 +178,14 @@ Values Lowering::values(Id id) {
   return {cells_.begin() + cell->second, cells_.begin() + cell->second + count};
 }
 
-// A scalar stands for a vector of copies.
+// A scalar stands for copies of itself. So does a vector of copies, which glslang gives beside a matrix.
 Values Lowering::values(Id id, std::size_t count) {
   Values found = values(id);
   g_.spend(count);
-  if (found.size() == 1) return Values(count, found[0]);
-  if (found.size() != count) malformed("an operand has the wrong size");
-  return found;
+  if (found.size() == count) return found;
+  if (found.empty() || std::ranges::count(found, found[0]) != std::ssize(found))
+    malformed("an operand has the wrong size");
+  return Values(count, found[0]);
 }
 
 void Lowering::define(const Inst& inst, Values result) {

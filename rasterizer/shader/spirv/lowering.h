@@ -13,6 +13,8 @@
 
 namespace topleft::shader::spirv {
 
+using ScalarFunction = std::function<Value(Value, Value, Value)>;
+
 struct LoweredStage {
   Graph graph;
   std::vector<Signal> inputs, outputs;  // the graph's input 4 * i + c is component c of inputs[i]
@@ -64,7 +66,7 @@ class Lowering {
   void declare_locals(Id id, const Function& function);
   void give_cells(Id id, Id type);
   void keep_after_loop(const Inst& inst, const std::unordered_map<Id, std::uint32_t>& loop_end_of);
-  void check_signal(const Signal& signal, bool vertex_stage, bool input);
+  void check_signal(const Signal& signal, bool input);
   std::uint32_t scalars_of(Id type) const;
   Values values(Id id);
   Values values(Id id, std::size_t count);
@@ -100,10 +102,10 @@ class Lowering {
   std::optional<Values> load_from_table(const Pointer& from, Cell first);
   void store(const Pointer& to, const Values& stored);
   void store_if(Value condition, Indices indices, Cell first, const Values& stored);
+  Values construct(const Inst& inst);
   std::optional<Values> compute_composite(const Inst& inst);
 
   // lower_arithmetic.cpp
-  using ScalarFunction = std::function<Value(Value, Value, Value)>;
   Values componentwise(const Inst& inst, std::size_t first_operand, const ScalarFunction& function);
   std::optional<Values> compute_arithmetic(const Inst& inst);
   std::optional<Values> compute_matrix(const Inst& inst);

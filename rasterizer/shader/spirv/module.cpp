@@ -27,7 +27,7 @@ std::string too_large() { return concat("a variable of more than ", limits::kSha
 
 }  // namespace
 
-void malformed(const char* what) { fail("malformed SPIR-V: ", what); }
+void malformed(const char* what) { throw Malformed(concat("malformed SPIR-V: ", what)); }
 
 std::uint32_t Inst::operator[](std::size_t index) const {
   if (index >= operands.size()) malformed("an instruction lacks an operand");

@@ -8,12 +8,17 @@
 #include <string>
 #include <vector>
 
+#include "rasterizer/frame/error.h"
 #include "rasterizer/shader/program.h"
 
 namespace topleft::shader::spirv {
 
 using Id = std::uint32_t;
 
+class Malformed : public Error {
+ public:
+  using Error::Error;
+};
 [[noreturn]] void malformed(const char* what);
 
 struct Inst {

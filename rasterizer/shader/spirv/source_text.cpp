@@ -7,46 +7,74 @@ namespace {
 
 constexpr std::string_view kWordLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
-// Takes the first `length` characters, or all if there are fewer.
-std::string_view take(std::string_view& text, std::size_t length) {
-  const std::string_view taken = text.substr(0, length);
-  text.remove_prefix(taken.size());
-  return taken;
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+// Of the comment, space or line continuation that starts the text; 0 if there is none.
+std::size_t blank_length(std::string_view text) {
+  if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
+  if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
+  if (text.starts_with("\\\n") || text.starts_with("\\\r\n")) return text.find('\n') + 1;
+  return static_cast<unsigned char>(text[0]) <= ' ' ? 1 : 0;
+}
+
+std::size_t token_length(std::string_view text) {
+  if (text[0] == '"') {
+    const std::size_t end = text.find_first_of("\"\n", 1);
+    return end != std::string_view::npos && text[end] == '"' ? end + 1 : 1;
+  }
+  const bool number = Token{text}.is_number();
+  const auto end = std::find_if(text.begin(), text.end(), [&](char letter) {
+    return kWordLetters.find(letter) == std::string_view::npos && !(number && letter == '.');
+  });
+  return std::max<std::size_t>(end - text.begin(), 1);
 }
 
 }  // namespace
 
+bool Token::is_number() const {
+  const std::string_view digits = text.substr(text.starts_with('.') ? 1 : 0);
+  return !digits.empty() && is_digit(digits[0]);
+}
+
+bool Token::is_word() const {
+  return !text.empty() && !is_digit(text[0]) && kWordLetters.find(text[0]) != std::string_view::npos;
+}
+
+std::vector<Token> tokenize(std::string_view source) {
+  std::vector<Token> tokens;
+  Token last{.line = 1};  // on this line; its text is empty at the start of one
+  bool starts_directive = false;
+  while (!source.empty()) {
+    const std::size_t blank = blank_length(source);
+    const std::string_view text = source.substr(0, blank != 0 ? blank : token_length(source));
+    source.remove_prefix(text.size());
+    last.line += std::ranges::count(text, '\n');
+    if (text == "\n") last = {.line = last.line};
+    if (blank != 0) continue;
+
+    if (last.directive == "define" && last.macro.empty()) last.macro = text;
+    if (starts_directive && last == "#") last.directive = text;
+    starts_directive = last.text.empty();
+    last.text = text;
+    tokens.push_back(last);
+  }
+  return tokens;
+}
+
 SourceText::SourceText(const std::vector<std::string>& files) {
   // Includes usually stand at the top of the main file.
-  for (std::size_t i = 1; i <= files.size(); ++i) add_tokens(files[i % files.size()]);
+  for (std::size_t i = 1; i <= files.size(); ++i) {
+    for (const Token& token : tokenize(files[i % files.size()])) {
+      if (token == "packoffset" || placing_words_.contains(token.text))
+        placing_words_.insert({token.text, token.macro});
+      tokens_.push_back(token.text);
+    }
+  }
   int depth = 0;
   for (std::size_t i = 0; i < tokens_.size(); ++i) {
     if (tokens_[i] == "{" || tokens_[i] == "(") ++depth;
     if (tokens_[i] == "}" || tokens_[i] == ")") --depth;
     if (depth <= 0) first_global_mention_.emplace(tokens_[i], i);
-  }
-}
-
-void SourceText::add_tokens(std::string_view text) {
-  std::string_view macro;  // the one that this line defines
-  while (!text.empty()) {
-    if (text.starts_with("//")) {
-      take(text, text.find('\n'));
-    } else if (text.starts_with("/*")) {
-      take(text, 2);
-      take(text, text.find("*/"));
-      take(text, 2);
-    } else if (text.starts_with("\\\n") || text.starts_with("\\\r\n")) {
-      take(text, text.find('\n') + 1);
-    } else if (static_cast<unsigned char>(text[0]) <= ' ') {
-      if (take(text, 1) == "\n") macro = {};
-    } else {
-      const std::string_view token =
-          take(text, std::max<std::size_t>(text.find_first_not_of(kWordLetters), 1));
-      if (!tokens_.empty() && tokens_.back() == "define") macro = token;
-      if (token == "packoffset" || placing_words_.contains(token)) placing_words_.insert({token, macro});
-      tokens_.push_back(token);
-    }
   }
 }
 

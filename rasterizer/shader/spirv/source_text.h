@@ -10,6 +10,21 @@
 
 namespace topleft::shader::spirv {
 
+// A word, a number, a string, or one other character.
+struct Token {
+  std::string_view text;
+  std::size_t line = 0;        // from 1
+  std::string_view directive;  // on a preprocessor line, from its keyword on: that keyword
+  std::string_view macro;      // on a #define line, from the macro's name on: that name
+
+  bool is_number() const;
+  bool is_word() const;
+  bool operator==(std::string_view other) const { return text == other; }
+};
+
+// Leaves out comments and spaces, and does no preprocessing. The tokens point into `source`.
+std::vector<Token> tokenize(std::string_view source);
+
 class SourceText {
  public:
   // The main file, then its includes. They must outlive this object.
@@ -25,8 +40,6 @@ class SourceText {
   bool is_row_major(std::string_view semantic) const;
 
  private:
-  void add_tokens(std::string_view text);
-
   std::vector<std::string_view> tokens_;
   std::map<std::string_view, std::size_t> first_global_mention_;
   std::set<std::string_view> placing_words_;  // packoffset, and the macros that stand for it
