@@ -13,6 +13,7 @@ topleft_library(scenes
   format/values.cpp
   format/writer.cpp
   generate/font.cpp
+  generate/font_file.cpp
   generate/patterns.cpp
   generate/shapes.cpp
   generate/text.cpp

@@ -1,16 +1,10 @@
 #include "scenes/generate/font.h"
 
+#include <stb_easy_font.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
-
-#include "rasterizer/frame/error.h"
-#include "rasterizer/frame/limits.h"
-
-#define STB_TRUETYPE_IMPLEMENTATION
-#define STBTT_STATIC
-#include <stb_easy_font.h>
-#include <stb_truetype.h>
 
 namespace topleft {
 namespace {
@@ -71,65 +65,8 @@ class BuiltInFont final : public Font {
   }
 };
 
-class FileFont final : public Font {
- public:
-  explicit FileFont(std::string bytes) : bytes_(std::move(bytes)) {
-    auto* const data = reinterpret_cast<unsigned char*>(bytes_.data());
-    const int start = bytes_.size() < 16 ? -1 : stbtt_GetFontOffsetForIndex(data, 0);
-    if (start < 0) fail("not a TrueType or OpenType font");
-    if (!has_whole_tables(data, start)) fail("the font is cut short");
-    if (!stbtt_InitFont(&info_, data, start)) fail("the font has no outlines or no Unicode map");
-    int descent = 0;
-    stbtt_GetFontVMetrics(&info_, &ascent_, &descent, nullptr);
-    if (ascent_ <= descent) fail("the font's lines have no height");
-  }
-
-  std::optional<Glyph> glyph(char32_t character, float size) const override {
-    const int index = stbtt_FindGlyphIndex(&info_, static_cast<int>(character));
-    if (index == 0) return std::nullopt;
-    const float scale = stbtt_ScaleForPixelHeight(&info_, size);
-    int left = 0, top = 0, right = 0, bottom = 0, advance = 0;
-    stbtt_GetGlyphBitmapBox(&info_, index, scale, scale, &left, &top, &right, &bottom);
-    stbtt_GetGlyphHMetrics(&info_, index, &advance, nullptr);
-    Glyph glyph{.left = left,
-                .top = top + static_cast<int>(std::round(static_cast<float>(ascent_) * scale)),
-                .width = std::clamp(right - left, 0, 4 * limits::kTextSize),
-                .height = std::clamp(bottom - top, 0, 4 * limits::kTextSize),
-                .advance = static_cast<float>(advance) * scale};
-    glyph.coverage.resize(glyph.width * glyph.height);
-    stbtt_MakeGlyphBitmap(&info_, glyph.coverage.data(), glyph.width, glyph.height, glyph.width, scale, scale,
-                          index);
-    return glyph;
-  }
-
-  float kerning(char32_t before, char32_t after, float size) const override {
-    const int units =
-        stbtt_GetCodepointKernAdvance(&info_, static_cast<int>(before), static_cast<int>(after));
-    return static_cast<float>(units) * stbtt_ScaleForPixelHeight(&info_, size);
-  }
-
- private:
-  // stb does not know the file's size.
-  bool has_whole_tables(unsigned char* data, std::uint64_t start) const {
-    constexpr std::uint64_t kHeader = 12, kEntry = 16;
-    if (start + kHeader > bytes_.size()) return false;
-    const std::uint64_t end = start + kHeader + kEntry * ttUSHORT(data + start + 4);
-    if (end > bytes_.size()) return false;
-    for (std::uint64_t entry = start + kHeader; entry < end; entry += kEntry) {
-      if (std::uint64_t{ttULONG(data + entry + 8)} + ttULONG(data + entry + 12) > bytes_.size()) return false;
-    }
-    return true;
-  }
-
-  std::string bytes_;
-  stbtt_fontinfo info_{};
-  int ascent_ = 0;
-};
-
 }  // namespace
 
 std::unique_ptr<Font> built_in_font() { return std::make_unique<BuiltInFont>(); }
-
-std::unique_ptr<Font> decode_font(std::string bytes) { return std::make_unique<FileFont>(std::move(bytes)); }
 
 }  // namespace topleft

@@ -28,7 +28,8 @@ class Font {
 
 // Printable ASCII, drawn on a grid of twelve rows.
 std::unique_ptr<Font> built_in_font();
-// From the bytes of a TrueType or OpenType file. Throws Error if they are not that.
+// From the bytes of a TrueType or OpenType file. Throws Error if they are not that; so does glyph(), if it
+// meets damage.
 std::unique_ptr<Font> decode_font(std::string bytes);
 
 }  // namespace topleft

@@ -1,4 +1,8 @@
 // Text: where its ink lands.
+#include "scenes/generate/text.h"
+
+#include <random>
+
 #include "tests/scenes/support.h"
 
 namespace topleft::test {
@@ -71,6 +75,34 @@ TEST_CASE("a font file" * doctest::skip(!std::filesystem::exists(kFontFile))) {
   CHECK(has(error_of(R"({"draws": [{"text": "E", "font": "short.ttf"}]})", scratch / "s.json"), "cut short"));
   CHECK(has(error_of(R"({"draws": [{"text": "E", "font": "other.ttf"}]})", scratch / "s.json"),
             "not a TrueType"));
+}
+
+TEST_CASE("a damaged font is refused or drawn, and never crashes" *
+          doctest::skip(!std::filesystem::exists(kFontFile))) {
+  const std::string whole = read_file(kFontFile);
+  const auto number_at = [&](std::size_t at, int bytes) {
+    std::size_t number = 0;
+    for (int i = 0; i < bytes; ++i) number = number << 8 | static_cast<std::uint8_t>(whole[at + i]);
+    return number;
+  };
+  std::mt19937 random(2);
+  int refused = 0, drawn = 0;
+  for (int round = 0; round < 400; ++round) {
+    // What matters for Latin letters lies near the start of each table.
+    const std::size_t entry = 12 + 16 * (round % number_at(4, 2));
+    const std::size_t reach = std::min<std::size_t>(number_at(entry + 12, 4), 32 << random() % 11);
+    std::string bytes = whole;
+    for (std::size_t i = 0; i <= reach / 16; ++i)
+      bytes[number_at(entry + 8, 4) + random() % reach] = static_cast<char>(random());
+    try {
+      Text("AVTo \xC3\x89\xC3\xA5\xC2\xBD", *decode_font(std::move(bytes)), 20).draw({});
+      ++drawn;
+    } catch (const Error&) {
+      ++refused;
+    }
+  }
+  CHECK(refused > 20);
+  CHECK(drawn > 200);
 }
 
 }  // namespace
