@@ -40,20 +40,20 @@ inline constexpr std::uint32_t kConstantBufferWords = 4096 * 4;
 inline constexpr int kConstantBuffers = 14;
 inline constexpr int kShaderTextures = 128;
 inline constexpr int kShaderSamplers = 16;
-inline constexpr std::uint64_t kShaderSourceBytes = 1u << 22;  // in one file
+inline constexpr std::uint64_t kShaderSourceBytes = 1u << 22;  // in all files of one shader
 inline constexpr std::uint32_t kShaderFiles = 256;             // that one shader includes
 
 // Scenes.
 inline constexpr int kJsonDepth = 64;
 inline constexpr std::uint64_t kJsonValues = 1u << 28;
-inline constexpr std::uint64_t kSceneBytes = 4ull << 30;  // the textures and shapes that one scene asks for
+inline constexpr std::uint64_t kSceneBytes = 4ull << 30;  // all that one scene loads or makes, but its models
 inline constexpr std::uint64_t kShapeCells = 1u << 24;    // in one generated mesh
 inline constexpr int kTextSize = 1024;                    // the height of a line, in pixels
 inline constexpr std::uint64_t kTextBytes = 1u << 20;     // in one draw
 
 // Files.
 inline constexpr std::uint64_t kFileBytes = 2ull << 30;
-inline constexpr std::uint64_t kModelBytes = 8ull << 30;  // one model's vertices, indices and texels, decoded
+inline constexpr std::uint64_t kModelBytes = 8ull << 30;  // decoded, in one model or in all of one scene
 inline constexpr int kGltfDepth = 128;                    // of nested JSON
 // Elements of a glTF accessor without data, beyond one for each byte of the buffers.
 inline constexpr std::uint64_t kGltfZeros = 1u << 20;

@@ -35,7 +35,7 @@ std::optional<TextureTransform> read_texture_transform(Object& stage, Reader& re
     transform.matrix(2, 1) = moves.y;
   }
   reader.read(projected, transform.projected);
-  transform.count = count ? static_cast<int>(read_integer(count, 1, 4)) : 2 + cube + transform.projected;
+  transform.count = read_count(count, 2 + cube + transform.projected, 4);
   return transform;
 }
 

@@ -73,6 +73,7 @@ void FrameBuilder::check() {
   ModelOptions models{.srgb = info(frame_.targets[kPictureTarget].format).srgb};
   // Normals that nothing reads would only cost time and split vertices.
   models.generate_normals = root_.document()->mentions({"lights", "lighting", "shader", "texcoords"});
+  resources_.plan(root_);
   resources_.load_named(textures_, meshes_, models);
   add_passes();
   resources_.finish();
@@ -252,6 +253,9 @@ void FrameBuilder::add_pass(Pass pass, Value clear_keys, PassContext context, Va
 }
 
 void FrameBuilder::check_draw(Value value, std::size_t index) const {
+  // Each draw has its own copy of a shader's constants.
+  for (const std::vector<std::uint32_t>& words : frame_.passes.back().draws[index].shader.buffers)
+    resources_.budget().spend(value, 4 * words.size());
   try {
     validate_draw(frame_, frame_.passes.size() - 1, index);
   } catch (const Error& error) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 #include <list>
+#include <unordered_set>
 
 #include "scenes/format/resources.h"
 #include "scenes/generate/shapes.h"
@@ -20,17 +21,18 @@ constexpr StandardAttribute kStandardAttributes[] = {{"positions", "POSITION"}, 
                                                      {"uvs", "TEXCOORD"},       {"colors", "COLOR"},
                                                      {"specular", "COLOR1"},    {"point_sizes", "PSIZE"}};
 
-std::shared_ptr<const Mesh> read_shape(Alternative shape, const Loading& loading) {
+// Read, but not yet made.
+struct Shape {
+  Extent cells;
+  std::function<std::shared_ptr<Mesh>()> make;
+};
+
+Shape read_shape(Alternative shape) {
   Reader reader;
   Object object(shape.value);
   const Vec2 uv_scale = reader.get(object["uv_scale"], Vec2{1, 1});
   const auto count = [](Value value, int fallback) {
-    return value ? static_cast<int>(read_integer(value, 1, limits::kImageSide)) : fallback;
-  };
-  const auto finish = [&](Extent cells) {
-    constexpr std::uint64_t kCellBytes = 68;  // a vertex and six indices
-    object.finish();
-    loading.reserve(shape.value, kCellBytes * cells.width * cells.height);
+    return read_count(value, fallback, limits::kImageSide);
   };
 
   if (shape.index == kSphere || shape.index == kTorus) {
@@ -39,28 +41,52 @@ std::shared_ptr<const Mesh> read_shape(Alternative shape, const Loading& loading
                 tube = torus ? reader.get(object["tube"], 0.3f) : 0;
     const int segments = count(object["segments"], torus ? 48 : 32),
               rings = count(object["rings"], torus ? 24 : 16);
-    finish({segments, rings});
-    return torus ? make_torus(radius, tube, segments, rings, uv_scale)
-                 : make_sphere(radius, segments, rings, uv_scale);
+    object.finish();
+    return {{segments, rings}, [=] {
+              return torus ? make_torus(radius, tube, segments, rings, uv_scale)
+                           : make_sphere(radius, segments, rings, uv_scale);
+            }};
   }
 
   const Value size = object["size"];
   const float side = size.is(Kind::array) ? 0 : reader.get(size, 2.0f);
   if (shape.index == kCube) {
+    const Vec3 sides = size.is(Kind::array) ? reader.get<Vec3>(size) : Vec3{side, side, side};
     object.finish();
-    return make_cube(size.is(Kind::array) ? reader.get<Vec3>(size) : Vec3{side, side, side}, uv_scale);
+    return {{6, 1}, [=] { return make_cube(sides, uv_scale); }};
   }
   const Vec2 sides = size.is(Kind::array) ? reader.get<Vec2>(size) : Vec2{side, side};
   const Value cell_counts = object["cells"];
   const Extent cells = cell_counts.is(Kind::array) ? reader.get<Extent>(cell_counts)
                                                    : Extent{count(cell_counts, 1), count(cell_counts, 1)};
-  finish(cells);
-  return (shape.index == kGrid ? make_grid : make_quad)(sides, cells.width, cells.height, uv_scale);
+  object.finish();
+  return {cells, [=] {
+            return (shape.index == kGrid ? make_grid : make_quad)(sides, cells.width, cells.height, uv_scale);
+          }};
+}
+
+// Its parts share meshes and textures.
+std::uint64_t bytes_of(const Model& model) {
+  std::uint64_t bytes = model.parts.size() * sizeof(ModelPart);
+  std::unordered_set<const void*> counted;
+  for (const ModelPart& part : model.parts) {
+    if (const Mesh& mesh = *part.draw.mesh; counted.insert(&mesh).second) {
+      bytes += mesh.indices().size_bytes();
+      for (const Attribute& attribute : mesh.attributes()) bytes += 4 * attribute.values.size();
+    }
+    for (const TextureStage& stage : part.draw.stages) {
+      const Texture* const texture = stage.source.texture.get();
+      if (texture && counted.insert(texture).second)
+        bytes += std::uint64_t{4} * texture->width() * texture->height();
+    }
+  }
+  return bytes;
 }
 
 std::shared_ptr<const Model> read_model(Value name, const ModelOptions& options, const Loading& loading) {
   const Path path = loading.file(name);
   auto model = name.blame([&] { return std::make_shared<Model>(load_model(path, options)); });
+  loading.budget.spend_on_model(name, bytes_of(*model));
   loading.files.insert(loading.files.end(), model->files.begin(), model->files.end());
   return model;
 }
@@ -210,11 +236,16 @@ class InlineMeshReader {
 
     // The last vertex may lack its padding, but no more.
     const std::size_t count = bytes.size() < end ? 0 : (bytes.size() - end) / stride + 1;
-    if (!vertex_count_ && bytes.size() > std::max(count * stride, (count - 1) * stride + end) * (count > 0)) {
+    const std::size_t whole = count == 0 ? 0 : (count - 1) * stride + std::max(stride, end);
+    if (!vertex_count_ && bytes.size() > whole) {
       data.value.fail(
           concat(bytes.size(), " bytes are not a whole number of vertices of ", stride, " bytes"));
     }
     note_count(data.value, count);
+    // Elements may overlap, so a small file can decode to a large mesh.
+    const std::size_t decoded = vertex_count_ ? desc_.vertex_count : count;
+    loading_.budget.spend(data.value,
+                          std::max(bytes.size(), sizeof(Vec4) * decoded * (desc_.elements.size() - first)));
   }
 
   std::vector<std::uint32_t> read_indices(std::size_t vertices) {
@@ -255,6 +286,16 @@ class InlineMeshReader {
 
 }  // namespace
 
+void plan_geometry(Value value, Budget& budget) {
+  constexpr std::uint64_t kCellBytes = 68;  // a vertex and six indices
+  if (!value.is(Kind::object)) return;
+  Object object(value);
+  const Alternative source = one_of(object, kSources);
+  if (source.index == kFile || source.index == kInline) return;
+  const Extent cells = read_shape(source).cells;
+  budget.spend(source.value, kCellBytes * cells.width * cells.height);
+}
+
 Geometry read_geometry(Value value, ModelOptions model_options, const Loading& loading) {
   if (value.is(Kind::string)) return {.model = read_model(value, model_options, loading)};
 
@@ -280,7 +321,7 @@ Geometry read_geometry(Value value, ModelOptions model_options, const Loading& l
   } else if (source.index == kInline) {
     geometry.mesh = inline_mesh.read(geometry.pretransformed);
   } else {
-    geometry.mesh = source.value.blame([&] { return read_shape(source, loading); });
+    geometry.mesh = source.value.blame([&] { return read_shape(source).make(); });
   }
   return geometry;
 }

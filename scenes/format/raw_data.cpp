@@ -57,7 +57,7 @@ std::vector<std::uint32_t> words_of(Value blamed, std::string_view bytes) {
 
 std::string read_raw_data(Alternative data, const Loading& loading) {
   if (data.index == kBytes) return read_bytes(data.value);
-  if (data.index == kBinary) return data.value.blame([&] { return read_file(loading.file(data.value)); });
+  if (data.index == kBinary) return loading.contents(data.value);
   Reader still;
   std::vector<std::uint32_t> words;
   append_words(data.value, still, words);

@@ -28,6 +28,10 @@ inline float aspect_of(Extent size) {
 // "#rrggbb" or "#rrggbbaa".
 std::optional<Color> parse_hex_color(std::string_view text);
 std::int64_t read_integer(Value value, std::int64_t least, std::int64_t most);
+// From 1 to `most`; `fallback` if absent.
+inline int read_count(Value value, int fallback, int most) {
+  return value ? static_cast<int>(read_integer(value, 1, most)) : fallback;
+}
 // The index in `names` of a string, or of what it is another name for.
 std::size_t read_choice(Value value, Names names);
 std::size_t read_choice(Value value, std::string_view written, Names names);  // for part of the string

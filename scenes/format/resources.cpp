@@ -15,6 +15,21 @@ const typename Map::mapped_type& cached(Map& map, const typename Map::key_type& 
   return found != map.end() ? found->second : map.emplace(key, make()).first->second;
 }
 
+// These three pass over values of the wrong kind, which are refused when they are read.
+Value value_at(Value object, const char* key) {
+  return object.is(Kind::object) ? Object(object)[key] : Value();
+}
+
+void for_each_member(Value object, const auto& visit) {
+  if (!object.is(Kind::object)) return;
+  for (const Member each : object.members()) visit(each.value);
+}
+
+void for_each_item(Value list, const auto& visit) {
+  if (!list) return;
+  for (const Value item : list.one_or_many()) visit(item);
+}
+
 template <class Table>
 std::vector<std::string_view> sorted_names(const Table& table) {
   std::vector<std::string_view> names;
@@ -32,11 +47,20 @@ Path Loading::file(Value name) const {
   return files.emplace_back(name.blame([&] { return resolve_path(scene, name.string()); }));
 }
 
-void Loading::reserve(Value blamed, std::uint64_t bytes) const {
-  if ((scene_bytes += bytes) > limits::kSceneBytes) {
+std::string Loading::contents(Value name) const {
+  const Path path = file(name);
+  return name.blame([&] { return read_file(path); });
+}
+
+void Budget::spend(Value blamed, std::uint64_t bytes) {
+  if ((bytes_ += bytes) > limits::kSceneBytes)
+    blamed.fail(concat("the scene needs more memory than the limit of ", limits::kSceneBytes >> 20, " MiB"));
+}
+
+void Budget::spend_on_model(Value blamed, std::uint64_t bytes) {
+  if ((model_bytes_ += bytes) > limits::kModelBytes)
     blamed.fail(
-        concat("the scene's textures and shapes pass the limit of ", limits::kSceneBytes >> 20, " MiB"));
-  }
+        concat("the scene's models need more memory than the limit of ", limits::kModelBytes >> 20, " MiB"));
 }
 
 template <class Resource, class Read>
@@ -55,9 +79,28 @@ void Resources::load_table(Value table, Table& names, std::unordered_map<const j
   }
   parallel_for(static_cast<int>(jobs.size()), threads_ > 0 ? threads_ : core_count(), [&](int item, int) {
     Job& job = jobs[item];
-    *job.resource = read(job.value, Loading{scene_, bytes_, job.files});
+    *job.resource = read(job.value, Loading{scene_, budget_, job.files});
   });
   for (const Job& job : jobs) files_.insert(files_.end(), job.files.begin(), job.files.end());
+}
+
+void Resources::plan(Value scene) {
+  for_each_member(value_at(scene, "textures"), [&](Value texture) { plan_texture(texture, budget_); });
+  for_each_member(value_at(scene, "meshes"), [&](Value mesh) { plan_geometry(mesh, budget_); });
+  const auto plan_user = [&](Value user) { plan_texture(value_at(user, "texture"), budget_); };
+  const auto plan_draw = [&](Value value) {
+    if (!value.is(Kind::object)) return;
+    Object draw(value);
+    for (const char* key : {"mesh", "instances"}) plan_geometry(draw[key], budget_);
+    for_each_item(draw["stages"], plan_user);
+    for_each_member(value_at(draw["shader"], "textures"), plan_user);
+  };
+  const auto plan_pass = [&](Value pass) {
+    plan_draw(value_at(pass, "defaults"));
+    for_each_item(value_at(pass, "draws"), plan_draw);
+  };
+  for_each_item(value_at(scene, "passes"), plan_pass);
+  plan_pass(scene);
 }
 
 void Resources::load_named(Value textures, Value meshes, const ModelOptions& model_options) {
@@ -96,25 +139,24 @@ std::shared_ptr<const Shader> Resources::shader(
 const Text& Resources::text(Value text, Value font, float size) {
   const auto load_font = [&] {
     if (!font) return built_in_font();
-    const Path path = loading().file(font);
-    return font.blame([&] { return decode_font(read_file(path)); });
+    std::string bytes = loading().contents(font);
+    budget_.spend(font, bytes.size());
+    return font.blame([&] { return decode_font(std::move(bytes)); });
   };
   return *cached(texts_, text.node(), [&] {
+    // No file has a line break for its name.
     const Font& glyphs = *cached(fonts_, font ? font.string() : "\n", load_font);
-    // No more glyphs than characters, each about a square.
-    const double pixels = std::min<double>(size, limits::kTextSize);
-    if (pixels > 0) {
-      loading().reserve(text, static_cast<std::uint64_t>(std::min<std::size_t>(text.string().size(), 256) *
-                                                         pixels * pixels * 4));
-    }
-    return text.blame([&] { return std::make_unique<Text>(text.string(), glyphs, size); });
+    auto made = text.blame([&] { return std::make_unique<Text>(text.string(), glyphs, size); });
+    budget_.spend(text, made->bytes());
+    return made;
   });
 }
 
 const std::vector<std::uint32_t>& Resources::words_of_file(Value name) {
   return cached(binaries_, name.string(), [&] {
-    const Path path = loading().file(name);
-    return words_of(name, name.blame([&] { return read_file(path); }));
+    const std::string bytes = loading().contents(name);
+    budget_.spend(name, bytes.size());
+    return words_of(name, bytes);
   });
 }
 

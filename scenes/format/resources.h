@@ -14,16 +14,26 @@
 
 namespace topleft::format {
 
+// Counts a scene's memory against its limits. Several threads may spend at once.
+class Budget {
+ public:
+  void spend(Value blamed, std::uint64_t bytes);
+  void spend_on_model(Value blamed, std::uint64_t bytes);
+
+ private:
+  std::atomic<std::uint64_t> bytes_ = 0, model_bytes_ = 0;
+};
+
 // The surroundings of one resource while it is read.
 struct Loading {
   const Path& scene;
-  std::atomic<std::uint64_t>& scene_bytes;
+  Budget& budget;
   std::vector<Path>& files;  // gains those that are read
 
   // Resolves a file's name, and notes it.
   Path file(Value name) const;
-  // Counts memory against limits::kSceneBytes.
-  void reserve(Value blamed, std::uint64_t bytes) const;
+  // Also reads it.
+  std::string contents(Value name) const;
 };
 
 // Either a mesh or a model.
@@ -44,9 +54,14 @@ std::vector<std::uint32_t> words_of(Value blamed, std::string_view bytes);
 // `data.index` is a RawDataKey.
 std::string read_raw_data(Alternative data, const Loading& loading);
 
+// A few words of JSON can ask for gigabytes. The plan_ functions, which come before the read_ ones, pay for
+// what is to be generated without making it. What comes from a file is paid for as it is read.
+
 // meshes.cpp. `model_options` are the defaults for a model file.
+void plan_geometry(Value value, Budget& budget);
 Geometry read_geometry(Value value, ModelOptions model_options, const Loading& loading);
 // textures.cpp
+void plan_texture(Value value, Budget& budget);
 std::shared_ptr<const Texture> read_texture(Value value, const Loading& loading);
 
 // Each resource is made when it is first asked for. Building one frame asks for all of them, and from then on
@@ -55,6 +70,9 @@ class Resources {
  public:
   Resources(Path scene, int threads) : scene_(std::move(scene)), threads_(threads), files_{scene_} {}
 
+  // Pays for all the textures and shapes that the scene generates, wherever it defines them. This comes
+  // first.
+  void plan(Value scene);
   // Reads the top-level tables, in parallel.
   void load_named(Value textures, Value meshes, const ModelOptions& model_options);
 
@@ -70,6 +88,7 @@ class Resources {
   const Text& text(Value text, Value font, float size);
   const std::vector<std::uint32_t>& words_of_file(Value name);
 
+  Budget& budget() { return budget_; }
   const std::vector<Path>& files() const { return files_; }
   // Leaves each file in the list once.
   void finish();
@@ -77,7 +96,7 @@ class Resources {
  private:
   using Table = std::unordered_map<std::string_view, const json::Node*>;
 
-  Loading loading() { return {scene_, bytes_, files_}; }
+  Loading loading() { return {scene_, budget_, files_}; }
   template <class Resource, class Read>
   void load_table(Value table, Table& names, std::unordered_map<const json::Node*, Resource>& loaded,
                   const Read& read);
@@ -85,7 +104,7 @@ class Resources {
   Path scene_;
   int threads_;
   ModelOptions model_options_;
-  std::atomic<std::uint64_t> bytes_ = 0;
+  Budget budget_;
   std::vector<Path> files_;
   Table mesh_names_, texture_names_;
   std::unordered_map<const json::Node*, Geometry> geometries_;

@@ -16,6 +16,12 @@ std::string read_lines(Value value) {
   return text;
 }
 
+std::string define_text(Value value) {
+  if (value.is(Kind::string)) return std::string(value.string());
+  if (value.is(Kind::boolean)) return value.boolean() ? "1" : "0";
+  return json::Output(value.number()).text();
+}
+
 void for_members(Value object, const std::function<void(std::string_view, Value)>& action) {
   if (!object) return;
   for (const Member member : object.members()) member.value.blame([&] { action(member.key, member.value); });
@@ -32,10 +38,7 @@ class ShaderCode {
     reader.read(object["vs"], options_.vertex_entry);
     reader.read(object["ps"], options_.pixel_entry);
     for_members(object["defines"], [&](std::string_view name, Value value) {
-      options_.defines.push_back({std::string(name), value.is(Kind::string) ? std::string(value.string())
-                                                     : value.is(Kind::boolean)
-                                                         ? std::to_string(value.boolean())
-                                                         : json::Output(value.number()).text()});
+      options_.defines.push_back({std::string(name), define_text(value)});
     });
   }
 
@@ -61,6 +64,20 @@ class ShaderCode {
   }
 
   std::shared_ptr<const Shader> make(const Loading& loading) const {
+    std::shared_ptr<const Shader> shader = load(loading);
+    const std::size_t words = shader->desc.vertex_spirv.size() + shader->desc.pixel_spirv.size();
+    // The SPIR-V holds the source, which is kept too; each instruction also has a step in a plan.
+    loading.budget.spend(code_.value,
+                         8 * words + 2 * sizeof(shader::Instruction) *
+                                         (shader->vertex.code.size() + shader->pixel.code.size()));
+    return shader;
+  }
+
+ private:
+  enum CodeKind : std::size_t { kFile, kSource, kVsFile, kVsSpirv };
+  static constexpr const char* kKinds[] = {"file", "source", "vs_file", "vs_spirv"};
+
+  std::shared_ptr<const Shader> load(const Loading& loading) const {
     const Value value = code_.value;
     return value.blame([&] {
       switch (code_.index) {
@@ -79,10 +96,6 @@ class ShaderCode {
       }
     });
   }
-
- private:
-  enum CodeKind : std::size_t { kFile, kSource, kVsFile, kVsSpirv };
-  static constexpr const char* kKinds[] = {"file", "source", "vs_file", "vs_spirv"};
 
   std::vector<ShaderFile> includes() const {
     std::vector<ShaderFile> files;
@@ -150,7 +163,7 @@ void DrawReader::read_buffer(std::string_view name, Value value, ShaderBinding& 
     object.require(data.value, "words");
     if (data.index == kWords) append_words(data.value, reader_, words);
     if (data.index == kBytes) words = words_of(data.value, read_bytes(data.value));
-    if (data.index == kBinary) words = resources_.words_of_file(data.value);
+    if (data.index == kBinary) return set_buffer(binding, name, resources_.words_of_file(data.value));
   }
   set_buffer(binding, name, words);
 }

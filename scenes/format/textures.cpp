@@ -25,6 +25,9 @@ constexpr Extent kPatternSize{64, 64};
 
 using ColorAt = std::function<Color(int x, int y)>;
 
+Extent halved(Extent size) { return {mip_size(size.width, 1), mip_size(size.height, 1)}; }
+std::uint64_t area(Extent size) { return std::uint64_t{1} * size.width * size.height; }
+
 class TextureReader {
  public:
   TextureReader(std::optional<Format> format, const Loading& loading) : format_(format), loading_(loading) {}
@@ -58,15 +61,14 @@ class TextureReader {
   }
 
   TextureDesc file(Value name) {
-    const Path path = loading_.file(name);
-    const std::string bytes = name.blame([&] { return read_file(path); });
+    const std::string bytes = loading_.contents(name);
     TextureDesc desc;
     try {
       desc = decode_texture(bytes);
     } catch (const Error& error) {
-      name.fail(to_utf8(path) + ": " + error.what());
+      name.fail(to_utf8(loading_.files.back()) + ": " + error.what());
     }
-    for (const std::vector<Image>& face : desc.faces) loading_.reserve(name, face.front().bytes.size());
+    for (const std::vector<Image>& face : desc.faces) loading_.budget.spend(name, face.front().bytes.size());
     return desc;
   }
 
@@ -97,7 +99,7 @@ class TextureReader {
     TextureDesc desc{.faces = {{}}, .mips = static_cast<int>(list.items().size())};
     for (const Value level : list.items()) {
       const Image& image = desc.faces[0].emplace_back(std::move(read_part(level, size).front()));
-      size = {std::max(image.width / 2, 1), std::max(image.height / 2, 1)};
+      size = halved({image.width, image.height});
     }
     return desc;
   }
@@ -118,7 +120,6 @@ class TextureReader {
       source.value.fail(concat(size.width, 'x', size.height, " texels of ", name_of(format), " take ", wanted,
                                " bytes, not ", bytes.size()));
     }
-    loading_.reserve(source.value, wanted);
     Image image(size.width, size.height, format);
     std::memcpy(image.bytes.data(), bytes.data(), wanted);
     return image;
@@ -129,7 +130,6 @@ class TextureReader {
     Format format = format_ ? with_srgb(*format_, false) : Format::rgba8;
     if (info(format).compressed)
       blamed.fail("topleft does not compress texels; give raw blocks or a DDS file");
-    loading_.reserve(blamed, std::uint64_t{1} * size.width * size.height * std::max(info(format).bytes, 4));
     Image image(size.width, size.height, format);
     for (int y = 0; y < size.height; ++y) {
       for (int x = 0; x < size.width; ++x) encode_pixel(format, color_at(x, y), image.pixel(x, y));
@@ -157,13 +157,9 @@ class TextureReader {
     return rows.blame([&] { return paint(rows, size, [&](int x, int y) { return values[y][x]; }); });
   }
 
-  static int count(Value value, int fallback, int most) {
-    return value ? static_cast<int>(read_integer(value, 1, most)) : fallback;
-  }
-
   ColorAt checker(Value value) {
     Object object(value);
-    const int cell = count(object["cell"], 8, limits::kImageSide);
+    const int cell = read_count(object["cell"], 8, limits::kImageSide);
     const std::vector<Color> palette = colors(object["colors"], {kWhite, kBlack});
     object.finish();
     return [=](int x, int y) { return palette[(x / cell + y / cell) % palette.size()]; };
@@ -181,8 +177,8 @@ class TextureReader {
   ColorAt noise(Value value, Extent size) {
     Object object(value);
     const Noise noise{.seed = reader_.get<std::uint32_t>(object["seed"]),
-                      .cell = count(object["cell"], 1, limits::kImageSide),
-                      .octaves = count(object["octaves"], 1, limits::kMipLevels)};
+                      .cell = read_count(object["cell"], 1, limits::kImageSide),
+                      .octaves = read_count(object["octaves"], 1, limits::kMipLevels)};
     const bool alpha = reader_.get(object["alpha"], false);
     const std::vector<Color> palette = colors(object["colors"], {});
     object.finish();
@@ -200,7 +196,59 @@ class TextureReader {
   const Loading& loading_;
 };
 
+TextureOptions read_options(Object& object) {
+  TextureOptions options;
+  Reader reader;
+  reader.read(object["format"], options.format);
+  reader.read(object["srgb"], options.srgb);
+  reader.read(object["color_key"], options.color_key);
+  reader.read(object["resize"], options.resize);
+  reader.read(object["pad"], options.pad);
+  if (const Value mips = object["mips"]; mips.is(Kind::boolean)) {
+    options.mips = mips.boolean() ? 0 : 1;
+  } else if (mips) {
+    options.mips = static_cast<int>(read_integer(mips, 0, limits::kMipLevels));
+  }
+  return options;
+}
+
+// Of a source and its parts, without those of files.
+std::uint64_t texels_asked_for(Value value, Extent size) {
+  if (!value.is(Kind::object)) return 0;
+  Object object(value);
+  Reader().read(object["size"], size);
+  const Alternative source = one_of(object, kSources);
+  if (source.index != kLevels && source.index != kFaces) return source.index == kFile ? 0 : area(size);
+  std::uint64_t texels = 0;
+  for (const Value part : source.value.items()) {
+    texels += texels_asked_for(part, size);
+    if (source.index == kLevels) size = halved(size);
+  }
+  return texels;
+}
+
 }  // namespace
+
+void plan_texture(Value value, Budget& budget) {
+  if (!value.is(Kind::object)) return;
+  Object object(value);
+  const TextureOptions options = read_options(object);
+  const Format format = options.format.value_or(Format::rgba8);
+  const int faces = object["faces"] ? 6 : 1;
+  std::uint64_t texels = texels_asked_for(value, kPatternSize);
+  auto size = Reader().get<std::optional<Extent>>(object["size"]);
+  for (const std::optional<Extent>& new_size : {options.resize, options.pad}) {
+    if (!new_size) continue;
+    size = new_size;
+    texels += faces * area(*new_size);
+  }
+  if (size) {
+    const int full = faces > 1 || object["levels"] ? 1 : full_mip_count(size->width, size->height);
+    const int levels = options.mips == 0 ? full : std::min(options.mips, full);
+    value.blame([&] { check_texture_size(format, size->width, size->height, levels, faces); });
+  }
+  budget.spend(value, texels * (info(format).compressed ? 4 : std::max(info(format).bytes, 4)));
+}
 
 std::shared_ptr<const Texture> read_texture(Value value, const Loading& loading) {
   TextureOptions options;
@@ -209,20 +257,8 @@ std::shared_ptr<const Texture> read_texture(Value value, const Loading& loading)
     desc = TextureReader({}, loading).file(value);
   } else {
     Object object(value);
-    Reader reader;
-    reader.read(object["format"], options.format);
-    reader.read(object["srgb"], options.srgb);
-    reader.read(object["color_key"], options.color_key);
-    reader.read(object["resize"], options.resize);
-    reader.read(object["pad"], options.pad);
-    if (const Value mips = object["mips"]) {
-      options.mips = mips.is(Kind::boolean) ? !mips.boolean()
-                                            : static_cast<int>(read_integer(mips, 0, limits::kMipLevels));
-    }
+    options = read_options(object);
     desc = TextureReader(options.format, loading).read_source(object, {});
-    for (const auto& size : {options.resize, options.pad}) {
-      if (size) loading.reserve(value, std::uint64_t{4} * size->width * size->height * desc.faces.size());
-    }
   }
   return value.blame([&] { return prepare_texture(std::move(desc), options); });
 }

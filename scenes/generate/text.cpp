@@ -83,6 +83,7 @@ Text::Text(std::string_view utf8, const Font& font, float size) : size_(size) {
   const std::u32string codes = decode(utf8);
 
   std::map<char32_t, PackedGlyph> glyphs{{'\n', {}}};
+  std::size_t texels = 0;
   for (const char32_t code : codes) {
     if (glyphs.contains(code)) continue;
     auto glyph = font.glyph(code, size);
@@ -91,6 +92,8 @@ Text::Text(std::string_view utf8, const Font& font, float size) : size_(size) {
       std::snprintf(name, sizeof name, "U+%04X", static_cast<unsigned>(code));
       fail("the font lacks the character ", name, "; name a font file that has it");
     }
+    if ((texels += glyph->coverage.size()) > std::size_t{limits::kImageSide} * limits::kImageSide / 2)
+      fail("the text has too many different characters for its size");
     glyphs[code].glyph = std::move(*glyph);
   }
   atlas_ = make_texture(pack(glyphs), 1);
@@ -104,6 +107,12 @@ Text::Text(std::string_view utf8, const Font& font, float size) : size_(size) {
                            y,
                            glyph.advance + kerning});
   }
+}
+
+std::uint64_t Text::bytes() const {
+  constexpr std::size_t kQuadBytes = 6 * (sizeof(Vec4) + sizeof(Vec2));
+  return std::uint64_t{4} * atlas_->width() * atlas_->height() +
+         characters_.size() * (sizeof(Character) + kQuadBytes);
 }
 
 std::vector<Text::Line> Text::break_lines(float width) const {

@@ -28,6 +28,8 @@ class Text {
 
   // Pre-transformed and blended, without depth. Glyphs lie on whole pixels.
   Draw draw(const TextLayout& layout) const;
+  // The memory that it and its draw take.
+  std::uint64_t bytes() const;
 
  private:
   struct Character {

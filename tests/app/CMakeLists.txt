@@ -1,4 +1,4 @@
-topleft_test(app SOURCES command_test.cpp trace_test.cpp LIBRARIES topleft_app)
+topleft_test(app SOURCES command_test.cpp hardship_test.cpp trace_test.cpp LIBRARIES topleft_app)
 target_compile_definitions(test_app PRIVATE TOPLEFT_PROGRAM="$<TARGET_FILE:topleft>")
 add_dependencies(test_app topleft)
 

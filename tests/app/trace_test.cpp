@@ -1,4 +1,6 @@
 // A trace agrees with the picture, and says why each primitive came as far as it did.
+#include <random>
+
 #include "app/trace_text.h"
 #include "scenes/json/object.h"
 #include "tests/app/run.h"

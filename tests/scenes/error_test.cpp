@@ -1,5 +1,6 @@
 // Bad scenes get one line that names the file, the place and the cause.
-#include "rasterizer/frame/limits.h"
+#include <random>
+
 #include "tests/scenes/support.h"
 
 namespace topleft::test {
@@ -82,15 +83,6 @@ TEST_CASE("bad textures") {
   CHECK(has(texture_error(R"({"bytes": "0g", "size": [1, 1]})"), "hexadecimal"));
   CHECK(has(texture_error(R"({"texels": [["#000000"], ["#000000", "#ffffff"]]})"), "as in the first row"));
   CHECK(has(texture_error(R"({"faces": [{"color": "#000000"}]})"), "six faces"));
-}
-
-TEST_CASE("limits refuse before anything large is made") {
-  CHECK(has(error_of(std::string(1'000'000, '[')), "nest deeper than the limit of 64"));
-  CHECK(has(mesh_error(R"({"grid": {"cells": 16384}})"), "limit"));
-  CHECK(has(mesh_error(R"({"sphere": {"segments": 8192, "rings": 4096}})"), "cells"));
-  CHECK(has(texture_error(R"({"noise": {}, "size": [16384, 16384], "format": "rgba32f"})"), "limit"));
-  CHECK(has(error_of(R"({"size": [16384, 16384], "samples": 8, "draws": []})"), "limit"));
-  CHECK(has(error_of(R"({"draws": [{"text": "x", "size": 1e9}]})"), "from 1 to 1024"));
 }
 
 TEST_CASE("a damaged scene loads or gives one line") {

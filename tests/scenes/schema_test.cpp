@@ -188,5 +188,17 @@ TEST_CASE("the manual's whole scenes load and conform") {
   CHECK(examples >= 2);
 }
 
+TEST_CASE("the manual's mesh loads, and its shaded draw conforms") {
+  const std::string manual = read_file(source_path("docs/scenes.md"));
+  const auto example = [&](const std::string& start) {
+    const std::size_t at = manual.find("```jsonc\n" + start);
+    REQUIRE(at != std::string::npos);
+    const std::size_t first = manual.find('{', at);
+    return manual.substr(first, manual.find("```", first) - first);
+  };
+  CHECK(error_of(R"({"draws": [{"mesh": )" + example(R"({"vertices")") + "}]}") == "");
+  CHECK(conforms(R"({"draws": [)" + example(R"({"mesh")") + "]}"));
+}
+
 }  // namespace
 }  // namespace topleft::test
