@@ -10,7 +10,7 @@ topleft_library(app
 )
 target_include_directories(topleft_app SYSTEM PRIVATE ${TOPLEFT_CLI11_INCLUDE_DIR})
 target_compile_definitions(topleft_app PUBLIC TOPLEFT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(topleft_app PUBLIC topleft_scenes topleft_rasterizer topleft_d3d11 topleft_system)
+target_link_libraries(topleft_app PUBLIC topleft_golden topleft_scenes topleft_rasterizer topleft_d3d11 topleft_system)
 
 add_library(topleft_commands OBJECT
   bench_command.cpp
@@ -26,7 +26,7 @@ add_library(topleft_commands OBJECT
   view_command.cpp
 )
 topleft_configure(topleft_commands)
-target_link_libraries(topleft_commands PUBLIC topleft_app topleft_golden)
+target_link_libraries(topleft_commands PUBLIC topleft_app)
 
 topleft_executable(topleft)
 target_link_libraries(topleft PRIVATE topleft_commands)

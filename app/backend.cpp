@@ -1,5 +1,6 @@
 #include "app/backend.h"
 
+#include "golden/report/formats.h"
 #include "rasterizer/frame/error.h"
 #include "scenes/format/draws.h"
 #include "scenes/json/spelling.h"
@@ -43,21 +44,13 @@ void Backend::describe(json::Output& object) const {
   if (cpu_) {
     object.add("backend", "cpu").add("isa", cpu_->isa()).add("threads", cpu_->threads());
   } else {
-    object.add("backend", "d3d11").add("device", device_json(device_->info()));
+    object.add("backend", "d3d11").add("device", golden::device_json(device_->info()));
   }
 }
 
 std::string describe_cpu(const Renderer& renderer) {
   return concat("CPU (", renderer.isa(), ", ", renderer.threads(),
                 renderer.threads() == 1 ? " thread)" : " threads)");
-}
-
-json::Output device_json(const d3d11::DeviceInfo& device) {
-  json::Output object = json::Output::object();
-  object.add("name", device.name).add("hardware", device.hardware).add("driver", device.driver);
-  return object.add("route", device.route)
-      .add("wine", device.wine)
-      .add("shader_compiler", device.shader_compiler);
 }
 
 int target_named(const Frame& frame, const std::string& name) {

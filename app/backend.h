@@ -32,7 +32,6 @@ class Backend {
 
 // Such as "CPU (avx2, 2 threads)".
 std::string describe_cpu(const Renderer& renderer);
-json::Output device_json(const d3d11::DeviceInfo& device);
 
 // For --target: fails with the names that there are.
 int target_named(const Frame& frame, const std::string& name);

@@ -3,6 +3,7 @@
 
 #include "app/backend.h"
 #include "app/commands.h"
+#include "golden/report/formats.h"
 #include "rasterizer/frame/error.h"
 #include "rasterizer/frame/limits.h"
 #include "rasterizer/frame/names.h"
@@ -23,6 +24,8 @@ constexpr Limit kLimits[] = {
     {"anisotropy", limits::kAnisotropy},
     {"texture_stages", limits::kTextureStages},
     {"lights", limits::kLights},
+    {"point_size", static_cast<std::uint64_t>(limits::kPointSize)},
+    {"viewport_bound", static_cast<std::uint64_t>(limits::kViewportBound)},
     {"attributes", limits::kAttributes},
     {"mesh_vertices", limits::kVertices},
     {"mesh_indices", limits::kIndices},
@@ -36,11 +39,18 @@ constexpr Limit kLimits[] = {
     {"shader_loop_iterations", limits::kLoopIterations},
     {"shader_instructions", limits::kShaderInstructions},
     {"shader_source_bytes", limits::kShaderSourceBytes},
+    {"shader_files", limits::kShaderFiles},
+    {"shader_spirv_words", limits::kSpirvWords},
+    {"shader_scalars", limits::kShaderScalars},
+    {"shader_nesting", limits::kShaderNesting},
+    {"shader_buffer_words", limits::kConstantBufferWords},
     {"shader_buffers", limits::kConstantBuffers},
     {"shader_textures", limits::kShaderTextures},
     {"shader_samplers", limits::kShaderSamplers},
     {"file_bytes", limits::kFileBytes},
     {"model_bytes", limits::kModelBytes},
+    {"obj_face_corners", limits::kPolygonCorners},
+    {"gltf_depth", limits::kGltfDepth},
     {"json_depth", limits::kJsonDepth},
     {"json_values", limits::kJsonValues},
     {"scene_bytes", limits::kSceneBytes},
@@ -83,7 +93,7 @@ void print_json(const Devices& devices) {
       Output uses = Output::object().add("texture", support.texture).add("target", support.target);
       formats.add(name_of(support.format), uses.add("samples", sample_counts(support)));
     }
-    list.push(device_json(device).add("formats", formats));
+    list.push(golden::device_json(device).add("formats", formats));
   }
   for (const Limit& limit : kLimits) limits.add(limit.name, limit.value);
   Output info = Output::object(Output::kLines).add("version", TOPLEFT_VERSION);

@@ -21,10 +21,9 @@ struct TraceFlags {
   bool json = false;
 };
 
-std::uint32_t index_below(const char* flag, int index, std::size_t count, const char* counted) {
-  if (index < 0 || static_cast<std::size_t>(index) >= count) {
-    fail(flag, ' ', index, ": ", counted, count, ", numbered from 0");
-  }
+std::uint32_t index_below(const char* flag, int index, std::size_t count, const char* owner) {
+  if (index < 0 || static_cast<std::size_t>(index) >= count)
+    fail(flag, ' ', index, ": the ", owner, " has ", count, ", numbered from 0");
   return index;
 }
 
@@ -34,15 +33,12 @@ PrimitiveId chosen_primitive(const TraceFlags& flags, const Frame& frame, int ta
     if (draws_to(frame.passes[pass], target) && !frame.passes[pass].draws.empty()) last = pass;
   }
   PrimitiveId id;
-  id.pass = static_cast<int>(
-      index_below("--pass", flags.pass.value_or(last), frame.passes.size(), "the passes are "));
-  id.draw = index_below("--draw", flags.draw.value_or(0), frame.passes[id.pass].draws.size(),
-                        "the pass's draws are ");
+  id.pass = static_cast<int>(index_below("--pass", flags.pass.value_or(last), frame.passes.size(), "frame"));
+  id.draw = index_below("--draw", flags.draw.value_or(0), frame.passes[id.pass].draws.size(), "pass");
   const Draw& draw = draw_of(frame, id);
-  id.instance =
-      index_below("--instance", flags.instance.value_or(0), draw.instance_count, "the draw's instances are ");
+  id.instance = index_below("--instance", flags.instance.value_or(0), draw.instance_count, "draw");
   id.primitive = index_below("--primitive", flags.primitive.value_or(0),
-                             primitives_before(draw, element_count(draw)), "the draw's primitives are ");
+                             primitives_before(draw, element_count(draw)), "draw");
   return id;
 }
 
@@ -52,7 +48,7 @@ std::array<int, 2> middle_on_target(const std::vector<SnappedVertex>& corners, c
   const Point size{static_cast<double>(target.width), static_cast<double>(target.height)};
   std::vector<Point> polygon;
   polygon.reserve(corners.size());
-  for (const SnappedVertex& corner : corners) polygon.push_back({corner.x / 256.0, corner.y / 256.0});
+  for (const SnappedVertex& corner : corners) polygon.push_back({in_pixels(corner.x), in_pixels(corner.y)});
   for (int side = 0; side < 4; ++side) {
     const auto depth = [&](const Point& p) { return side < 2 ? p[side] : size[side - 2] - p[side - 2]; };
     std::vector<Point> kept;

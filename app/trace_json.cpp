@@ -40,8 +40,8 @@ Output vertex_json(const VertexTrace& vertex) {
 
 Output corner_json(const SnappedVertex& corner) {
   return Output::object()
-      .add("x", corner.x / 256.0)
-      .add("y", corner.y / 256.0)
+      .add("x", in_pixels(corner.x))
+      .add("y", in_pixels(corner.y))
       .add("z", corner.z)
       .add("rhw", corner.rhw);
 }

@@ -43,8 +43,8 @@ bool is_off_target(const PrimitiveTrace& primitive, const Target& target) {
   unsigned shared_sides = 15;
   for (const PieceTrace& piece : primitive.pieces) {
     for (const SnappedVertex& v : piece.corners) {
-      shared_sides &=
-          (v.x < 0) | (v.y < 0) << 1 | (v.x > 256 * target.width) << 2 | (v.y > 256 * target.height) << 3;
+      shared_sides &= (v.x < 0) | (v.y < 0) << 1 | (in_pixels(v.x) > target.width) << 2 |
+                      (in_pixels(v.y) > target.height) << 3;
     }
   }
   return shared_sides != 0;
@@ -93,7 +93,7 @@ class TraceWriter {
     const bool triangle = piece.corners.size() == 3;
     line(1, triangle ? "triangle" : "line", one_of_several ? concat(" (", fate_name(piece.fate), ')') : "");
     for (const SnappedVertex& corner : piece.corners) {
-      line(2, "snapped (", std::setprecision(13), corner.x / 256.0, ", ", corner.y / 256.0,
+      line(2, "snapped (", std::setprecision(13), in_pixels(corner.x), ", ", in_pixels(corner.y),
            std::setprecision(7), ") z ", corner.z, std::setprecision(5), " 1/w ", corner.rhw);
     }
     if (triangle) {

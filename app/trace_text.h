@@ -27,6 +27,9 @@ std::vector<float> tap_weights(const TextureLayerTrace& layer);
 // The planes that a vertex lies beyond.
 std::vector<std::string_view> outside_planes(const VertexTrace& vertex);
 
+// From the 256ths of a pixel in a SnappedVertex.
+inline double in_pixels(std::int32_t subpixels) { return subpixels / 256.0; }
+
 inline const Draw& draw_of(const Frame& frame, const PrimitiveId& id) {
   return frame.passes[id.pass].draws[id.draw];
 }

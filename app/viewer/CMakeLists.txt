@@ -24,7 +24,7 @@ topleft_executable(topleft-view
   window.cpp
 )
 target_include_directories(topleft-view SYSTEM PRIVATE ${TOPLEFT_IMGUI_DIR})
-target_link_libraries(topleft-view PRIVATE topleft_app topleft_golden SDL2::SDL2 ${TOPLEFT_IMGUI})
+target_link_libraries(topleft-view PRIVATE topleft_app SDL2::SDL2 ${TOPLEFT_IMGUI})
 
 # Debian's ImGui leaves stb's font code to libstb.
 find_library(TOPLEFT_STB_LIBRARY stb)

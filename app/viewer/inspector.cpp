@@ -111,16 +111,15 @@ void Inspector::draw() {
   presents_directly_ = backend_.direct3d && source == Source::direct3d && shown_ == kPictureTarget;
   if (presents_directly_) return;
 
-  if (source != Source::cpu) device();
+  if (source != Source::cpu) device();  // starting it is not part of the frame's time
   const auto start = std::chrono::steady_clock::now();
-  Image view;
-  if (source == Source::cpu && (settings.view != DebugView::color || info(shown_target().format).depth)) {
-    view = debug_view(renderer_, frame_, settings.view, shown_);
-  }
-  const Image& image =
-      !view.bytes.empty()
-          ? view
-          : (source == Source::direct3d ? device().render(frame_) : renderer_.render(frame_)).targets[shown_];
+  const bool as_view =
+      source == Source::cpu && (settings.view != DebugView::color || info(shown_target().format).depth);
+  const Image view = as_view ? debug_view(renderer_, frame_, settings.view, shown_) : Image();
+  const auto rendering = [&]() -> const Rendering& {
+    return source == Source::direct3d ? device().render(frame_) : renderer_.render(frame_);
+  };
+  const Image& image = as_view ? view : rendering().targets[shown_];
   draw_milliseconds_ =
       std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
   if (source != Source::difference) return show(image);
@@ -153,7 +152,8 @@ void Inspector::retrace() {
       if (!stepped && (!selected || piece.fate < Fate::missed)) continue;
       Outline& outline = outlines_.emplace_back(Outline{.drawn = stepped || piece.fate == Fate::drawn});
       for (const SnappedVertex& corner : piece.corners) {
-        outline.corners.push_back({static_cast<float>(corner.x) / 256, static_cast<float>(corner.y) / 256});
+        outline.corners.push_back(
+            {static_cast<float>(app::in_pixels(corner.x)), static_cast<float>(app::in_pixels(corner.y))});
       }
     }
   }

@@ -106,8 +106,8 @@ void PictureView::zoom_by(int doublings, const Inspector& inspector) {
 }
 
 void PictureView::fit(Extent area, Extent picture) {
-  for (zoom_ = kMostZoom;
-       zoom_ > 1 && (picture.width * zoom_ > area.width || picture.height * zoom_ > area.height);)
+  zoom_ = kMostZoom;
+  while (zoom_ > 1 && (picture.width * zoom_ > area.width || picture.height * zoom_ > area.height))
     zoom_ /= 2;
 }
 

@@ -122,8 +122,7 @@ void Viewer::press(const WindowEvent& key) {
   const auto is = [&](std::initializer_list<std::string_view> names) {
     return std::find(names.begin(), names.end(), key.key) != names.end();
   };
-  const std::pair<std::string_view, bool*> switches[] = {{"Escape", &quitting_},
-                                                         {"F1", &settings.toggles.wireframe},
+  const std::pair<std::string_view, bool*> switches[] = {{"F1", &settings.toggles.wireframe},
                                                          {"F2", &settings.toggles.textures},
                                                          {"F3", &settings.toggles.culling},
                                                          {"F4", &shows_rate_},
@@ -131,8 +130,9 @@ void Viewer::press(const WindowEvent& key) {
                                                          {"Space", &inspector_.paused},
                                                          {"Tab", &shows_panel_}};
   for (const auto& [name, value] : switches) {
-    if (key.key == name) *value = !*value || value == &quitting_;
+    if (key.key == name) *value = !*value;
   }
+  if (is({"Escape"})) quitting_ = true;
 
   const int stride = key.shift ? 10 : 1;
   if (is({"Right"})) inspector_.step_draws(stride);
