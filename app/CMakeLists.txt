@@ -38,10 +38,11 @@ else()
   target_link_libraries(topleft-debug PRIVATE topleft_commands)
 endif()
 
-# This code only reads arguments and prints: optimising it would treble its build time and gain nothing.
+# This code only reads arguments and prints, so it gets the optimisation that compiles fastest. Not none: it is
+# linked first, and its copies of the standard library's templates serve the readers too.
 if(NOT MSVC)
-  target_compile_options(topleft_app PRIVATE -O0)
-  target_compile_options(topleft_commands PRIVATE -O0)
+  target_compile_options(topleft_app PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_compile_options(topleft_commands PRIVATE $<$<CONFIG:Release>:-O1>)
 endif()
 
 add_subdirectory(viewer)

@@ -1,4 +1,6 @@
 // The topleft command.
+#include <cstdlib>
+
 #include "app/commands.h"
 #include "system/system.h"
 
@@ -23,12 +25,23 @@ void declare_commands(const Command& root) {
       kStatuses);
 }
 
+// OpenMP's runtime calls exit(1) when it cannot start a thread, and 1 would mean that pictures differ.
+bool main_has_returned = false;
+void fail_if_cut_short() {
+  if (!main_has_returned) std::_Exit(kFailed);
+}
+
 }  // namespace
 }  // namespace topleft::app
 
 int main(int argc, char** argv) {
-  topleft::os::survive_file_size_limit();
-  const std::vector<std::string> arguments = topleft::os::utf8_arguments(argc, argv);
-  return topleft::app::run_program("topleft", "A software rasterizer with Direct3D's rules.",
-                                   {arguments.begin() + 1, arguments.end()}, topleft::app::declare_commands);
+  using namespace topleft;
+  os::survive_file_size_limit();
+  os::keep_freed_memory();
+  std::atexit(app::fail_if_cut_short);
+  const std::vector<std::string> arguments = os::utf8_arguments(argc, argv);
+  const int status = app::run_program("topleft", "A software rasterizer with Direct3D's rules.",
+                                      {arguments.begin() + 1, arguments.end()}, app::declare_commands);
+  app::main_has_returned = true;
+  return status;
 }

@@ -109,6 +109,8 @@ void break_into_debugger();
 std::vector<std::string> utf8_arguments(int argc, char** argv);
 // Makes a write past `ulimit -f` fail as on a full disk, and not end the process. For main() to call.
 void survive_file_size_limit();
+// Keeps freed memory for reuse, since the first touch of a fresh page costs more than filling it. For main().
+void keep_freed_memory();
 // Stops Windows from translating line ends in a stream.
 void set_binary_mode(std::FILE* stream);
 

@@ -34,8 +34,8 @@ std::size_t component_bytes(int component_type) {
   }
 }
 
-std::size_t buffer_bytes(const Document& document) {
-  std::size_t sum = 0;
+std::uint64_t most_zeros(const Document& document) {
+  std::uint64_t sum = limits::kGltfZeros;
   for (const tinygltf::Buffer& buffer : document.buffers) sum += buffer.data.size();
   return sum;
 }
@@ -175,7 +175,7 @@ std::size_t Accessors::count(int accessor) const {
       locate(document_, source.bufferView, source.byteOffset, source.count,
              {.component_type = source.componentType,
               .components = tinygltf::GetNumComponentsInType(source.type)});
-    } else if (source.count > limits::kGltfZeros + buffer_bytes(document_)) {
+    } else if (source.count > most_zeros(document_)) {
       fail("it has ", source.count, " elements, and no bufferView to hold them");
     }
     return source.count;
@@ -203,6 +203,8 @@ void Accessors::read_into(int accessor, ElementRange range, Shape shape, void* o
       fail("it has ", source.count, " elements, but ", range.first + range.count, " are needed");
     }
     if (range.count == 0) return;
+    // Morph targets and poses may read the same zeros again.
+    if (source.bufferView == -1) builder_.spend_zeros(range.count, 4 * most_zeros(document_));
     if (shape.integer)
       return decode_accessor(document_, source, kind, range, static_cast<std::uint32_t*>(out), 1);
     decode_accessor(document_, source, kind, range, static_cast<float*>(out), shape.components);

@@ -42,8 +42,9 @@ static char* stbi_zlib_decode_malloc_guesssize_headerflag(const char* buffer, in
   libdeflate_free_decompressor(inflater);
   *outlen = static_cast<int>(size);
   if (done) return bytes;
+  const bool had_memory = bytes && inflater;
   free(bytes);
-  return reinterpret_cast<char*>(stbi__errpuc("bad zlib data", "Corrupt PNG"));
+  return reinterpret_cast<char*>(stbi__errpuc("", had_memory ? "Corrupt PNG" : "Out of memory"));
 }
 #endif
 
@@ -72,6 +73,13 @@ struct Source {
 };
 
 [[noreturn]] void refuse_unknown(std::string_view bytes) {
+  // stb_image takes a huge PNG for none at all.
+  if (bytes.starts_with("\x89PNG") && bytes.size() >= 24 && bytes.substr(12, 4) == "IHDR") {
+    stbi__context header;
+    stbi__start_mem(&header, reinterpret_cast<const stbi_uc*>(&bytes[16]), 8);
+    const std::uint32_t width = stbi__get32be(&header);
+    check_image_size(width, stbi__get32be(&header));
+  }
   struct Kind {
     std::size_t offset;
     std::string_view magic, what;

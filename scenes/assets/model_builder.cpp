@@ -1,7 +1,7 @@
 #include "scenes/assets/model_builder.h"
 
+#include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "rasterizer/frame/channels.h"
 #include "rasterizer/frame/portable_math.h"
@@ -69,6 +69,11 @@ void ModelBuilder::spend(std::uint64_t bytes) {
   }
 }
 
+void ModelBuilder::spend_zeros(std::uint64_t elements, std::uint64_t most) {
+  if ((zeros_ += elements) > most)
+    fail("accessors without a bufferView give more than the limit of ", most, " elements in all");
+}
+
 int ModelBuilder::add_entry(TextureEntry entry) {
   const auto [place, added] =
       texture_numbers_.try_emplace({entry.name, entry.use}, static_cast<int>(textures_.size()));
@@ -101,8 +106,17 @@ void ModelBuilder::decode(TextureEntry& entry) {
 
 void ModelBuilder::load_textures_during(const std::function<void()>& build_meshes) {
   const int threads = options_.threads > 0 ? options_.threads : core_count();
-  parallel_for(1 + static_cast<int>(textures_.size()), threads,
-               [&](int item, int) { item == 0 ? build_meshes() : decode(textures_[item - 1]); });
+  // The largest first, so that the threads finish together.
+  std::vector<std::pair<std::uintmax_t, TextureEntry*>> queue;
+  for (TextureEntry& entry : textures_) {
+    std::error_code missing;  // then it comes first, and decode() says why
+    queue.emplace_back(
+        entry.file.empty() ? entry.bytes.size() : std::filesystem::file_size(entry.file, missing), &entry);
+  }
+  std::stable_sort(queue.begin(), queue.end(),
+                   [](const auto& a, const auto& b) { return a.first > b.first; });
+  parallel_for(1 + static_cast<int>(queue.size()), threads,
+               [&](int item, int) { item == 0 ? build_meshes() : decode(*queue[item - 1].second); });
 }
 
 TextureStage ModelBuilder::stage_of(const SurfaceMap& map) const {

@@ -46,6 +46,8 @@ class ModelBuilder {
   std::string read(const Path& file);
   // Call before allocating decoded data: throws once ModelOptions::max_bytes is spent.
   void spend(std::uint64_t bytes);
+  // The same for elements that a glTF file declares without storing them.
+  void spend_zeros(std::uint64_t elements, std::uint64_t most);
 
   // These only note the texture, once each. Embedded bytes must live until load_textures_during() returns.
   int add_texture(const Path& file, TextureUse use = TextureUse::color);
@@ -79,7 +81,7 @@ class ModelBuilder {
   Model model_;
   std::vector<TextureEntry> textures_;
   std::map<std::pair<std::string, TextureUse>, int> texture_numbers_;
-  std::atomic<std::uint64_t> spent_ = 0;
+  std::atomic<std::uint64_t> spent_ = 0, zeros_ = 0;
   bool has_bounds_ = false;
 };
 

@@ -36,7 +36,7 @@ class Outline {
 
  private:
   void add(const Statement& statement, std::string& out) {
-    const std::string& keyword = statement.keyword;
+    const std::string_view keyword = statement.keyword;
     if (keyword == "v" || keyword == "vt" || keyword == "vn") {
       add_vertex(statement);
     } else if (keyword == "f" || keyword == "l" || keyword == "p") {
@@ -142,13 +142,15 @@ class MeshBuilder {
                           outline.has_colors)) {
       fail(errors.substr(0, errors.find('\n')));
     }
+    text = {};
     read_vertices(outline.has_colors);
 
-    for (const tinyobj::shape_t& shape : shapes) {
+    for (tinyobj::shape_t& shape : shapes) {
       const std::size_t run = std::stoul(shape.name), material = outline.run_materials[run];
       // Blended runs stay apart, so that they can be sorted.
       add_shape(shape, material, surfaces[material].alpha_mode == AlphaMode::blend ? run : 0,
                 outline.has_smoothing);
+      shape = {};
     }
     if (outline.run_materials.empty()) add_point_cloud();
     if (builder.options().generate_normals) generate_normals();

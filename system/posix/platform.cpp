@@ -1,6 +1,7 @@
 #include "system/platform.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
@@ -246,6 +247,13 @@ void break_into_debugger() {
 std::vector<std::string> utf8_arguments(int argc, char** argv) { return {argv, argv + argc}; }
 
 void survive_file_size_limit() { std::signal(SIGXFSZ, SIG_IGN); }
+
+void keep_freed_memory() {
+#ifdef M_MMAP_THRESHOLD
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);  // the most that glibc allows
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+#endif
+}
 
 void set_binary_mode(std::FILE* /*stream*/) {}
 

@@ -242,6 +242,8 @@ std::vector<std::string> utf8_arguments(int /*argc*/, char** /*argv*/) {
 
 void survive_file_size_limit() {}
 
+void keep_freed_memory() {}
+
 void set_binary_mode(std::FILE* stream) { _setmode(_fileno(stream), _O_BINARY); }
 
 }  // namespace topleft::os

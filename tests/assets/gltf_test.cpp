@@ -186,6 +186,10 @@ TEST_CASE("a bad glTF is refused, with the place") {
   const GltfFile huge{.primitive = R"("attributes": {"POSITION": 3})",
                       .more_accessors = R"(, {"componentType": 5126, "count": 99999999, "type": "VEC3"})"};
   CHECK_FAILS(huge.load(), "no bufferView");
+  GltfFile repeated{.primitive = R"("attributes": {"POSITION": 3}, "mode": 0)",
+                    .more_accessors = R"(, {"componentType": 5126, "count": 999999, "type": "VEC3"})"};
+  for (int i = 0; i < 10; ++i) repeated.primitive += "}, {" + repeated.primitive;
+  CHECK_FAILS(repeated.load(), "elements in all");
   CHECK_FAILS(GltfFile{}.load({.max_bytes = 200}), "limit");
 }
 

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <random>
+
 #include "scenes/assets/texture_file.h"
 #include "tests/assets/fixtures.h"
 
@@ -71,6 +74,23 @@ TEST_CASE("BMP, TGA and GIF are read from the top row") {
   CHECK(decoded("GIF89a" + raw(gif)).bytes == expected);
 }
 
+TEST_CASE("JPEG and HDR are read") {
+  // One grey block. Every quantiser is 8; one code means a 7-bit DC value, here 80, and one ends the block.
+  const auto table = [](std::uint8_t kind, std::uint8_t symbol) {
+    return raw(Bytes{0xFF, 0xC4, 0, 20, kind, 1}) + raw(Bytes(15)) + raw(Bytes{symbol});
+  };
+  const std::string jpeg = raw(Bytes{0xFF, 0xD8, 0xFF, 0xDB, 0, 67, 0}) + raw(Bytes(64, 8)) +
+                           raw(Bytes{0xFF, 0xC0, 0, 11, 8, 0, 1, 0, 2, 1, 1, 0x11, 0}) + table(0, 7) +
+                           table(0x10, 0) +
+                           raw(Bytes{0xFF, 0xDA, 0, 8, 1, 1, 0, 0, 63, 0, 0x50, 0x7F, 0xFF, 0xD9});
+  CHECK(decoded(jpeg).bytes == Bytes{208, 208, 208, 255, 208, 208, 208, 255});
+  CHECK_FAILS(decoded(jpeg.substr(0, jpeg.size() - 4)), "cut short");
+
+  const std::string hdr = "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n" + raw(Bytes{128, 64, 16, 131});
+  CHECK(decoded(hdr).color(0, 0) == Color{4, 2, 0.5f, 1});
+  CHECK_FAILS(decoded(hdr.substr(0, hdr.size() - 2)), "cut short");
+}
+
 TEST_CASE("a picture that is cut short, too large or of another kind is refused") {
   CHECK_FAILS(decoded(tga(100, Bytes(590))), "cut short");
   CHECK_FAILS(decoded(bmp(100, Bytes(300))), "cut short");
@@ -78,6 +98,8 @@ TEST_CASE("a picture that is cut short, too large or of another kind is refused"
   for (std::size_t size = 0; size + 12 < png.size(); ++size)
     CHECK_THROWS_AS(decoded(png.substr(0, size)), Error);
   CHECK_FAILS(decoded(bmp(20000, {})), "16384");
+  CHECK_FAILS(decoded(png.substr(0, 16) + raw(Bytes{0, 1, 0, 0, 0, 1, 0, 0}) + png.substr(24)),
+              "65536x65536");
   CHECK_FAILS(decoded("RIFF1234WEBPVP8 "), "WebP");
   CHECK_FAILS(decoded("version https://git-lfs"), "Git LFS");
   CHECK_FAILS(load_texture(Scratch().write("a.png", "")), "a.png: the file is empty");
@@ -98,6 +120,57 @@ TEST_CASE("a PNG is opaque, divided by alpha, or raw") {
   frame.passes[0].clear_color = kTransparent;
   frame.passes.push_back({.color_targets = {2}});
   CHECK(png_alpha(frame) == PngAlpha::premultiplied);
+}
+
+// stb_image looks at no checksum, so these two follow the PNG specification.
+std::uint32_t crc_of(std::string_view bytes) {
+  std::uint32_t crc = 0xFFFFFFFF;
+  for (const char byte : bytes) {
+    crc ^= static_cast<std::uint8_t>(byte);
+    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1) * 0xEDB88320;
+  }
+  return ~crc;
+}
+
+std::uint32_t adler_of_up_filtered(const Image& image) {
+  const std::size_t pitch = std::size_t{4} * image.width;
+  std::uint32_t low = 1, high = 0;
+  const auto add = [&](std::uint8_t byte) {
+    low = (low + byte) % 65521;
+    high = (high + low) % 65521;
+  };
+  for (std::size_t i = 0; i < image.bytes.size(); ++i) {
+    if (i % pitch == 0) add(2);
+    add(image.bytes[i] - (i < pitch ? 0 : image.bytes[i - pitch]));
+  }
+  return high << 16 | low;
+}
+
+std::uint32_t big_endian_at(std::string_view bytes, std::size_t at) {
+  std::uint32_t value = 0;
+  for (const char byte : bytes.substr(at, 4)) value = value << 8 | static_cast<std::uint8_t>(byte);
+  return value;
+}
+
+TEST_CASE("a PNG of many bands is whole, and the same on any number of threads") {
+  for (const Extent size : {Extent{1, 1}, Extent{333, 401}, Extent{16384, 5}, Extent{3, 16384}}) {
+    // Noise that cannot be compressed, and then zeros.
+    Image image(size.width, size.height);
+    std::generate_n(image.bytes.begin(), image.bytes.size() * 3 / 4,
+                    [random = std::mt19937(7)]() mutable { return random() & 255; });
+    const std::string png = encode_png(image.view(), PngAlpha::raw, 1);
+    CHECK((png == encode_png(image.view(), PngAlpha::raw, 3)));
+    CHECK((decoded(png) == image));
+
+    std::string stream;
+    for (std::size_t at = 8, length = 0; at < png.size(); at += length + 12) {
+      length = big_endian_at(png, at);
+      const std::string body = png.substr(at + 4, length + 4);
+      CHECK(big_endian_at(png, at + 8 + length) == crc_of(body));
+      if (body.starts_with("IDAT")) stream += body.substr(4);
+    }
+    CHECK(big_endian_at(stream, stream.size() - 4) == adler_of_up_filtered(image));
+  }
 }
 
 TEST_CASE("DDS and PFM keep float values") {
