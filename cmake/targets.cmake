@@ -6,7 +6,7 @@ function(topleft_configure target)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   # Strict floating point, whatever flags a host project sets: pixels must not depend on the compiler.
   if(MSVC)
-    target_compile_options(${target} PRIVATE /fp:precise /utf-8 /permissive- /W3
+    target_compile_options(${target} PRIVATE /fp:precise /utf-8 /permissive- /Zc:preprocessor /bigobj /W3
                            $<$<BOOL:${TOPLEFT_WERROR}>:/WX>)
   else()
     target_compile_options(${target} PRIVATE -fno-fast-math -ffp-contract=off -fno-math-errno
@@ -31,4 +31,8 @@ endfunction()
 function(topleft_executable name)
   add_executable(${name} ${ARGN})
   topleft_configure(${name})
+  if(WIN32)
+    # The limits on nesting were tested with Linux's 8 MB of stack; Windows gives 1 or 2.
+    target_link_options(${name} PRIVATE $<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack=8388608>)
+  endif()
 endfunction()
