@@ -11,8 +11,9 @@
 
 using namespace topleft;
 using Clock = std::chrono::steady_clock;
+using Milliseconds = std::chrono::duration<double, std::milli>;
 
-constexpr int kWidth = 1280, kHeight = 720;
+constexpr int kWidth = 1280, kHeight = 720, kCards = 1000;
 
 // Meshes and textures are made once, and shared by all frames.
 Draw make_card() {
@@ -31,13 +32,13 @@ Draw make_card() {
           .stages = {{.source = {make_texture(checks)}}}};
 }
 
-// A thousand cards, turning in rings.
+// The cards turn in a spiral.
 Frame build_frame(const Draw& card, float seconds) {
   Frame frame(kWidth, kHeight);
   frame.passes[0].clear_color = Color{0, 0, 0.25f};
-  frame.passes[0].draws.reserve(1000);
-  for (int i = 0; i < 1000; ++i) {
-    const float share = static_cast<float>(i) / 1000;
+  frame.passes[0].draws.reserve(kCards);
+  for (int i = 0; i < kCards; ++i) {
+    const float share = static_cast<float>(i) / kCards;
     Draw& draw = frame.add(card);
     draw.world = rotation_x(90 * seconds + 3600 * share) * translation({4 + 26 * share, 0, 0}) *
                  rotation_y(10 * seconds + 137.5f * static_cast<float>(i));
@@ -70,7 +71,7 @@ int main(int argc, char** argv) try {
 
   const Draw card = make_card();
   Renderer renderer;
-  std::chrono::duration<double, std::milli> building{}, drawing{};
+  Milliseconds building{}, drawing{};
   const auto start = Clock::now();
   int frames = 0;
   do {
@@ -78,7 +79,10 @@ int main(int argc, char** argv) try {
     int pitch = 0;
     if (SDL_LockTexture(texture, nullptr, &pixels, &pitch) != 0) fail(SDL_GetError());
     const auto begun = Clock::now();
-    const Frame frame = build_frame(card, std::chrono::duration<float>(begun - start).count());
+    // A timed run draws the same frames on every machine.
+    const float seconds =
+        limit > 0 ? static_cast<float>(frames) / 60 : std::chrono::duration<float>(begun - start).count();
+    const Frame frame = build_frame(card, seconds);
     const auto built = Clock::now();
     renderer.render(frame, {kWidth, kHeight, Format::bgra8, static_cast<std::uint8_t*>(pixels), pitch});
     building += built - begun;
@@ -88,8 +92,9 @@ int main(int argc, char** argv) try {
     SDL_RenderPresent(screen);
   } while (++frames != limit && !asked_to_quit());
 
-  std::cout << frames << " frames: " << building.count() / frames << " ms to build and "
-            << drawing.count() / frames << " ms to draw each\n";
+  const Milliseconds total = Clock::now() - start;
+  std::cout << frames << " frames, each " << building.count() / frames << " ms to build, "
+            << drawing.count() / frames << " ms to draw, and " << total.count() / frames << " ms in all\n";
   SDL_Quit();
   return 0;
 } catch (const Error& error) {
