@@ -40,7 +40,7 @@ check_command() {
   "$build/topleft" render "$source_dir/scenes/cubes.json" -o built.png
   cmp installed.png built.png
   [[ ! -e $build/topleft-view || -x $prefix/bin/topleft-view ]] || fail "the viewer is not installed"
-  # The command would fall back on the build's own worker.
+  # Without its worker, the comparison below would only be skipped.
   [[ ! -e $build/topleft-worker.exe || -e $prefix/libexec/topleft/topleft-worker.exe ]] || fail "no worker"
   allow_no_direct3d "$prefix/bin/topleft" compare "$cubes" --size 160x120 --out report
 }
@@ -56,6 +56,7 @@ check_install() {
   # At the start of a path only: a checkout may well be called /topleft.
   ! grep -rF --include='*.cmake' -f <(printf '%s\n' {\",\;,:,\ }{"$source_dir","$build"}) "$prefix"/lib*/ ||
     fail "CMake files name the checkout"
+  [[ -s $prefix/share/topleft/debug/topleft_gdb.py ]] || fail "the debugger's printers are not installed"
   find "$prefix/share/topleft/scenes" -name '*.json' -print0 |
     xargs -0 -I{} topleft render {} --size 64x48 -o scene.png
   build_project "$prefix/share/topleft/examples" examples
@@ -69,6 +70,7 @@ check_deb() {
   dpkg-deb --field deb/topleft_*.deb Depends | grep libgomp1
   dpkg-deb --extract deb/topleft_*.deb root
   prefix=$scratch/root/usr
+  ! grep -rlzxF "$build" "$prefix/bin" || fail "the programs name the build folder"
   check_command
   build_project "$source_dir/tests/package/consumer" consumer
   check_consumer "$1"
@@ -92,36 +94,50 @@ check_fetch() {
 
 # fenced LANGUAGE FILE... prints those code blocks, with continued lines joined.
 fenced() {
-  awk -v fence='```'"$1" '/^ *```/ { inside = ($1 == fence); next } inside { if (sub(/\\$/, "")) printf "%s", $0; else print }' "${@:2}"
+  awk -v fence='```'"$1" '
+    /^ *```/ { open = !open; wanted = open && $1 == fence; next }
+    wanted { if (sub(/\\$/, "")) printf "%s", $0; else print }' "${@:2}"
 }
 
-# Left out: what needs a window, other machines or a GPU.
+# Every command of every page, but for those that build, install or wait for a person. This machine stands in
+# for a GPU, and for GNU parallel's other machines.
 manual_commands() {
-  fenced sh "$source_dir"/*.md "$source_dir"/docs/*.md |
-    sed -E 's|^\./dev run |topleft |; s/ --require-hardware//' |
-    grep -E '^(topleft|seq) ' | grep -Ev '^topleft view | -S|--slf|ssh|--break-at'
+  fenced sh "${pages[@]}" | sed -E 's|^\./dev run |topleft |; s/ --require-hardware//; s/ -S [^ ]+/ -S :/' |
+    grep -Ev '^($|#|\./dev |cmake |sudo |topleft view )'
 }
 
-# The C++ blocks of the library's page, one after another, after every installed header.
+# Every installed header, the library's page, and then each other page's C++ in a scope of its own.
 manual_program() {
+  local page library=$source_dir/docs/library.md
   find "$prefix/include/topleft" -name '*.h' -printf '#include "%P"\n'
-  fenced cpp "$source_dir/docs/library.md" | grep '^#include'
+  fenced cpp "${pages[@]}" | grep '^#include'
   echo 'int main() try {'
-  fenced cpp "$source_dir/docs/library.md" | grep -v '^#include'
+  {
+    fenced cpp "$library"
+    for page in "${pages[@]}"; do
+      [[ $page == "$library" ]] || printf '{\n%s\n}\n' "$(fenced cpp "$page")"
+    done
+  } | grep -v '^#include'
   echo '} catch (const topleft::Unavailable&) { return 3; }'
 }
 
-check_manual() {
-  local commands command
-  install_to_prefix
-  # The files that the examples speak of.
-  cp -r "$prefix/share/topleft/scenes" .
-  mkdir -p tests/scenes
+# The files that the manual's examples speak of.
+make_manual_files() {
+  cp -r "$prefix/share/topleft/scenes" "$source_dir/tests/package/lit.hlsl" .
+  mkdir -p golden tests/scenes
+  cp -r "$source_dir/golden/conformance" golden
   cp scenes/triangle.json tests/scenes
   topleft golden update tests/scenes
   topleft render scenes/triangle.json -o a.png
   cp a.png b.png
+}
 
+check_manual() {
+  local commands command pages=("$source_dir"/README.md "$source_dir"/docs/*.md)
+  install_to_prefix
+  make_manual_files
+
+  ! fenced "" "${pages[@]}" | grep '^topleft ' || fail "mark that block as sh, or as text if it cannot run"
   mapfile -t commands < <(manual_commands)
   ((${#commands[@]} >= 10)) || fail "the manual's commands were not found"
   for command in "${commands[@]}"; do
