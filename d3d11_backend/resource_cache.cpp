@@ -103,9 +103,10 @@ Id ResourceCache::vertices(const std::shared_ptr<const Mesh>& mesh, const Attrib
   if (copy.id == 0) {
     copy.id = upload(0, false, values);
   } else if (copy.revision != mesh->revision()) {
-    const Mesh::VertexRange changed = mesh->changed_since(copy.revision);
-    const std::size_t components = attribute.components, first = changed.first * components;
-    upload(copy.id, false, values.subspan(first, changed.count * components), first);
+    for (const Mesh::VertexRange& changed : mesh->changed_since(copy.revision)) {
+      const std::size_t components = attribute.components, first = changed.first * components;
+      upload(copy.id, false, values.subspan(first, changed.count * components), first);
+    }
   }
   copy.revision = mesh->revision();
   return copy.id;
@@ -150,13 +151,13 @@ Id ResourceCache::texture(const std::shared_ptr<const Texture>& texture) {
   HeldTexture& held = textures_[texture.get()];
   if (held.copy.id != 0 && held.copy.revision == texture->revision()) return held.copy.id;
   const Rect whole{0, 0, texture->width(), texture->height()};
-  const Rect changed = held.copy.id == 0 ? whole : texture->changed_since(held.copy.revision);
+  const std::vector<Rect> changed = texture->changed_since(held.copy.revision);
   // Direct3D cannot update a part of a depth texture.
-  if (changed == whole || info(texture->format()).depth) {
+  if (held.copy.id == 0 || changed == std::vector{whole} || info(texture->format()).depth) {
     release(std::exchange(held.copy.id, new_id()));
     job_->textures.push_back(upload_of(held.copy.id, *texture, whole));
-  } else if (!changed.empty()) {
-    job_->textures.push_back(upload_of(held.copy.id, *texture, changed));
+  } else {
+    for (const Rect& part : changed) job_->textures.push_back(upload_of(held.copy.id, *texture, part));
   }
   held.owner = texture;
   held.copy.revision = texture->revision();

@@ -13,6 +13,8 @@ Rect enclose(Rect a, Rect b) {
           std::max(a.bottom, b.bottom)};
 }
 
+std::int64_t area(Rect rect) { return std::int64_t{rect.right - rect.left} * (rect.bottom - rect.top); }
+
 }  // namespace
 
 void ChangeLog::record(Rect changed) {
@@ -24,12 +26,18 @@ void ChangeLog::record(Rect changed) {
   entries_.push_back({revision() + 1, changed});
 }
 
-Rect ChangeLog::changed_since(std::uint64_t revision) const {
-  Rect changed;
+std::vector<Rect> ChangeLog::changed_since(std::uint64_t revision) const {
+  std::vector<Rect> parts;
+  Rect around;
+  std::int64_t parts_area = 0;
   for (const Entry& entry : entries_) {
-    if (entry.revision > revision) changed = enclose(changed, entry.changed);
+    if (entry.revision <= revision) continue;
+    parts.push_back(entry.changed);
+    around = enclose(around, entry.changed);
+    parts_area += area(entry.changed);
   }
-  return changed;
+  if (parts.size() > 1 && parts_area >= area(around)) return {around};
+  return parts;
 }
 
 }  // namespace topleft

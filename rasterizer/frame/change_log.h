@@ -13,8 +13,9 @@ class ChangeLog {
   void record(Rect changed);
   // The number of changes so far.
   std::uint64_t revision() const { return entries_.empty() ? 0 : entries_.back().revision; }
-  // Bounds the later changes: tightly for a recent revision, loosely for an old one.
-  Rect changed_since(std::uint64_t revision) const;
+  // Covers the later changes: tightly for a recent revision, loosely for an old one. The areas never add up
+  // to more than that of one rectangle around them all.
+  std::vector<Rect> changed_since(std::uint64_t revision) const;
 
  private:
   struct Entry {

@@ -282,9 +282,12 @@ void Mesh::update(const VertexElement& values, std::uint32_t first_vertex) {
 
 std::uint64_t Mesh::revision() const { return changes_.revision(); }
 
-Mesh::VertexRange Mesh::changed_since(std::uint64_t revision) const {
-  const Rect changed = changes_.changed_since(revision);
-  return {static_cast<std::uint32_t>(changed.left), static_cast<std::uint32_t>(changed.right - changed.left)};
+std::vector<Mesh::VertexRange> Mesh::changed_since(std::uint64_t revision) const {
+  std::vector<VertexRange> ranges;
+  for (const Rect& part : changes_.changed_since(revision))
+    ranges.push_back(
+        {static_cast<std::uint32_t>(part.left), static_cast<std::uint32_t>(part.right - part.left)});
+  return ranges;
 }
 
 std::shared_ptr<Mesh> make_mesh(const MeshDesc& desc) { return std::make_shared<Mesh>(desc); }

@@ -128,8 +128,8 @@ class Mesh {
   struct VertexRange {
     std::uint32_t first = 0, count = 0;
   };
-  // Bounds the vertices that have changed since a revision.
-  VertexRange changed_since(std::uint64_t revision) const;
+  // Covers the vertices that have changed since a revision.
+  std::vector<VertexRange> changed_since(std::uint64_t revision) const;
 
  private:
   void add_attribute(const VertexElement& source);

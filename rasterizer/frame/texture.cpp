@@ -122,7 +122,9 @@ void Texture::update(int x, int y, ImageView pixels, int face) {
 
 std::uint64_t Texture::revision() const { return changes_.revision(); }
 
-Rect Texture::changed_since(std::uint64_t revision) const { return changes_.changed_since(revision); }
+std::vector<Rect> Texture::changed_since(std::uint64_t revision) const {
+  return changes_.changed_since(revision);
+}
 
 std::shared_ptr<Texture> make_texture(Image image, int mips) {
   TextureDesc desc{.mips = mips};

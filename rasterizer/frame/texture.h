@@ -42,8 +42,8 @@ class Texture {
   void update(int x, int y, ImageView pixels, int face = 0);
   // Counts the updates, so that a back end can tell that its copy is old.
   std::uint64_t revision() const;
-  // Bounds the top-level texels that have changed since a revision.
-  Rect changed_since(std::uint64_t revision) const;
+  // Covers the top-level texels that have changed since a revision.
+  std::vector<Rect> changed_since(std::uint64_t revision) const;
 
  private:
   MutableImageView store(int face, int level);

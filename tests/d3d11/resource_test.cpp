@@ -100,6 +100,14 @@ TEST_CASE("a frame uploads only what has changed") {
   CHECK(device().uploaded_bytes() == 7 * 4);  // a texel in each level
   draw.stages[0].sampler.min_lod = 1;
   CHECK(rgba_at(draw_alone(draw), 0, 0).r == 50);
+
+  // What lies between two changes stays where it is.
+  texture->update(63, 63, row_of({{9, 0, 0, 0}}).view());
+  texture->update(0, 0, row_of({{100, 0, 0, 0}}).view());
+  for (const std::uint32_t vertex : {0, 2})
+    mesh->update(element("POSITION", std::span(corners).subspan(vertex, 1)), vertex);
+  CHECK(rgba_at(draw_alone(draw), 0, 0).r == 25);
+  CHECK(device().uploaded_bytes() == 2 * 7 * 4 + 2 * (16 + 8));
 }
 
 TEST_CASE("a new texture at a dead one's address is not mistaken for it") {

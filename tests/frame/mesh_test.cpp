@@ -69,9 +69,9 @@ TEST_CASE("an update changes values, bounds and revision") {
   CHECK(mesh.positions()->values == Floats{0, 0, 5, -2, 0, 1, 0, 0, 0, 0});
   CHECK_FALSE(mesh.positions()->unit_range);
   CHECK(mesh.bounds().max == Vec3{5, 1, 0});
-  CHECK(mesh.changed_since(0).first == 1);
-  CHECK(mesh.changed_since(0).count == 1);
-  CHECK(mesh.changed_since(mesh.revision()).count == 0);
+  CHECK(mesh.changed_since(0).at(0).first == 1);
+  CHECK(mesh.changed_since(0).at(0).count == 1);
+  CHECK(mesh.changed_since(mesh.revision()).empty());
   mesh.update(element("POSITION", positions));
   CHECK(mesh.bounds().max == Vec3{1, 1, 0});
   CHECK_FAILS(mesh.update(element("POSITION", moved), 3), "does not fit");

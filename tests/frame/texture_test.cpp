@@ -163,8 +163,10 @@ TEST_CASE("a texture knows what changed since a revision") {
   for (int i = 0; i < 200; ++i) texture->update(3, 4, texel.view());
   CHECK(texture->revision() == 201);
   CHECK(texture->changed_since(201).empty());
-  CHECK(texture->changed_since(199) == Rect{3, 4, 4, 5});
-  CHECK(texture->changed_since(0) == Rect{3, 2, 10, 5});
+  CHECK(texture->changed_since(199) == std::vector<Rect>{{3, 4, 4, 5}});
+  CHECK(texture->changed_since(0) == std::vector<Rect>{{3, 2, 10, 5}});
+  texture->update(15, 15, texel.view());
+  CHECK(texture->changed_since(200) == std::vector<Rect>{{3, 4, 4, 5}, {15, 15, 16, 16}});
 }
 
 TEST_CASE("textures that are not valid are refused") {
