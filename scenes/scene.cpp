@@ -25,7 +25,9 @@ namespace {
 class JsonSource final : public Scene::Source {
  public:
   JsonSource(std::string_view text, const Path& path, SceneOptions options)
-      : document_(text, to_utf8(path)), options_(std::move(options)), resources_(path, options_.threads) {
+      : document_(text, to_utf8(path), "a JSON scene, OBJ, glTF or GLB"),
+        options_(std::move(options)),
+        resources_(path, options_.threads) {
     if (options_.direction || options_.model_camera) {
       document_.root().fail(
           "a view direction or a model's camera applies only to a model file given directly");

@@ -47,6 +47,11 @@ class EditableText {
     return !(*this)[i].text.empty() && text_.substr(offset(i)).starts_with(pair);
   }
 
+  // Its commas end no expression, and glslang takes it for a cast if it follows a parenthesis.
+  bool starts_template(int i) const {
+    return is_among((*this)[i].text, " vector matrix ") && (*this)[i + 1] == "<";
+  }
+
   // The first token of the `a.b[i].c` that ends at `last`; kNone if evaluating it twice might do harm.
   int variable_start(int last) const {
     int first = last;
@@ -60,9 +65,10 @@ class EditableText {
     return spells(first - 2, "::") ? kNone : first;
   }
 
-  // The last token of the expression that starts at `first`; kNone if a preprocessor line cuts it.
+  // The last token of the expression that starts at `first`; kNone if that is not certain.
   int expression_end(int first) const {
     for (int i = first; i < size(); i = std::max(i, partner(i)) + 1) {
+      if (starts_template(i)) return kNone;
       if (tokens_[i] == "#" || tokens_[i].macro != (*this)[first - 1].macro) return kNone;
       if (is_among(tokens_[i].text, " ; , ) ] } ")) return i - 1;
       if (tokens_[i] == ":" && !has(first, i, "?")) return i - 1;

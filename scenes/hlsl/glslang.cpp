@@ -149,6 +149,9 @@ std::string plainly(std::string message) {
   constexpr std::string_view kExpected = " : Expected";
   const std::size_t token = message.find(": '");
   if (token == std::string::npos) return message;
+  if (message.find("'<bad token>'") != std::string::npos)
+    return message.substr(0, token) +
+           ": a character that is not ASCII, such as a no-break space, is not in a comment";
   if (message.ends_with(kExpected)) {
     message.resize(message.size() - kExpected.size());
     return message.insert(token + 2, "expected ");

@@ -123,6 +123,7 @@ void convert_lone_argument(EditableText& file, int i, const Declared& declared) 
       file[close].macro != file[i].macro)
     return;
   if (!is_among(file[i].text, kConverting) || declared.functions.contains(file[i].text)) return;
+  if (file.starts_template(i + 2)) return;
   file.spelling(i + 1) += '(';
   file.spelling(close) += " * 1)";
 }
@@ -135,9 +136,12 @@ void expand_integer_assignment(EditableText& file, int i, const Declared& declar
   if (first == EditableText::kNone || last == EditableText::kNone) return;
   for (int part = first; part < i; part = std::max(part, file.partner(part)) + 1) {
     if (!declared.integers.contains(file[part].text)) continue;
-    file.spelling(i) = concat("= ", file.copy(first, i - 1), operation);
+    // The right side may change the variable, so that is read last where the order is free.
+    const std::string variable = file.copy(first, i - 1);
+    const bool commutes = operation == "+" || operation == "*";
+    file.spelling(i) = commutes ? "=" : concat("= ", variable, operation);
     file.spelling(i + 1) = " (";
-    file.spelling(last) += ')';
+    file.spelling(last) += commutes ? concat(") ", operation, ' ', variable) : ")";
     return;
   }
 }
@@ -181,7 +185,7 @@ std::string mended_text(EditableText& file, const Declared& declared) {
   }
   // These copy or drop what the others have spelt.
   for (int i = 0; i < file.size(); ++i) expand_matrix_swizzle(file, i);
-  for (int i = 0; i < file.size(); ++i) expand_integer_assignment(file, i, declared);
+  for (int i = file.size(); i-- > 0;) expand_integer_assignment(file, i, declared);  // inner ones first
   for (int i = 0; i < file.size(); ++i) {
     hoist_static_member(file, i);
     drop_effect_block(file, i);

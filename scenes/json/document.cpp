@@ -120,12 +120,11 @@ std::string describe(const Node& node) {
 
 }  // namespace
 
-Document::Document(std::string_view text, std::string name) : name_(std::move(name)) {
+Document::Document(std::string_view text, std::string name, std::string_view expected)
+    : name_(std::move(name)) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  if (text.find('\0') != std::string_view::npos) {
-    topleft::fail(name_,
-                  ": not UTF-8 text (UTF-16, or a binary file); expected a JSON scene, OBJ, glTF or GLB");
-  }
+  if (text.find('\0') != std::string_view::npos)
+    topleft::fail(name_, ": not UTF-8 text (UTF-16, or a binary file); expected ", expected);
   const std::size_t values = most_values(text);
   if (values > limits::kJsonValues)
     topleft::fail(name_, ": more values than the limit of ", limits::kJsonValues);
@@ -134,6 +133,9 @@ Document::Document(std::string_view text, std::string name) : name_(std::move(na
   // Strings are unescaped where they lie. The padding covers a UTF-8 sequence that the end cuts short.
   characters_.reserve(text.size() + 4);
   characters_.append(text).append(4, '\0');
+  // Only a line feed ends a comment.
+  if (text.find('\n') == std::string_view::npos)
+    std::replace(characters_.begin(), characters_.end(), '\r', '\n');
   constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseValidateEncodingFlag |
                               rapidjson::kParseCommentsFlag | rapidjson::kParseTrailingCommasFlag |
                               rapidjson::kParseNanAndInfFlag | rapidjson::kParseNumbersAsStringsFlag;
@@ -142,11 +144,13 @@ Document::Document(std::string_view text, std::string name) : name_(std::move(na
   NodeBuilder builder(nodes_);
   const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(stream, builder);
   if (!result.IsError()) return;
-  const bool cut_short = result.Offset() >= text.size() && !nodes_.empty();
-  topleft::fail(name_, ": ", line_and_column(text, result.Offset()), ": ",
-                !builder.problem.empty() ? builder.problem
-                : cut_short              ? "the file ends before its JSON does"
-                                         : syntax_problem(result.Code()));
+  std::string problem = builder.problem.empty() ? syntax_problem(result.Code()) : builder.problem;
+  if (nodes_.empty()) {
+    problem += concat("; expected ", expected);
+  } else if (builder.problem.empty() && result.Offset() >= text.size()) {
+    problem = "the file ends before its JSON does";
+  }
+  topleft::fail(name_, ": ", line_and_column(text, result.Offset()), ": ", problem);
 }
 
 bool Document::mentions(std::initializer_list<std::string_view> words) const {

@@ -132,8 +132,9 @@ inline Children<Value> Value::one_or_many() const {
 
 class Document {
  public:
-  // Allows comments, trailing commas, NaN, Infinity and a byte-order mark. `name` starts each message.
-  Document(std::string_view text, std::string name);
+  // Allows comments, trailing commas, NaN, Infinity and a byte-order mark. `name` starts each message, and
+  // `expected` ends those about text that is nothing like JSON.
+  Document(std::string_view text, std::string name, std::string_view expected = "JSON");
   // Values point into it.
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;

@@ -42,6 +42,8 @@ TEST_CASE("syntax errors give the line and column") {
   CHECK(has(error_of(R"({"textures": {"t": "art\wood.png"}})"), "lone backslash"));
   CHECK(has(error_of(std::string("\xFF\xFE{\0}\0", 6)), "UTF-16"));
   CHECK(has(error_of("{\"description\": \"caf\xE9\"}"), "not UTF-8"));
+  CHECK(has(error_of("solid teapot"), "expected a JSON scene, OBJ, glTF or GLB"));
+  CHECK(error_of("// old line ends\r{\"draws\": []}") == "");
   CHECK(has(error_of("[]"), "expected an object"));
 }
 

@@ -178,6 +178,7 @@ TEST_CASE("what glslang would compile wrongly or refuse, unaided") {
       {{"length(int2(a, 4))", IS(std::hypot(std::trunc(a), 4)), kRounded},
        {"log2(max((uint)abs(a), 8u))", IS(3), kRounded},
        {"halved(a)", IS(std::trunc(std::trunc(a) / 2)), kExact},
+       {"chained(a)", IS(13 + std::trunc(a)), kExact},
        {"sum(a, b)", IS(a + b), kExact},
        {"(unsigned int)abs(a) * 0x10000000 / (float)0xFFFFFFFF", IS(std::trunc(std::abs(a)) / 16), kRounded},
        {"lerp(float2x2(a, b, c, 1), (float2x2)b, 0.25)[1][0]", IS(c + (b - c) / 4), kExact},
@@ -189,6 +190,8 @@ TEST_CASE("what glslang would compile wrongly or refuse, unaided") {
       kTame, R"(
     static const float2x2 kM = {1, 2, 3, 4};
     float halved(float x) { int i = x; i *= 0.5; return i; }
+    int reset(out int i) { i = 10; return 1; }
+    float chained(float x) { int i = 0, j = 2; i += reset(i); i += j += vector<int, 2>(x, 0).x; return i; }
     float sum(float x, uniform float y) { return x + y; }
     float column(float2x2 m) { return dot(m._11_21, float2(1, 10)); })");
 }

@@ -65,6 +65,7 @@ TEST_CASE("HLSL in UTF-16 or Latin-1, with includes that include each other") {
 
 TEST_CASE("the compiler's errors") {
   CHECK(refusal("\nfloat4 ps_main() : SV_Target { return 1 }") == "test.hlsl:2: expected ';'");
+  check_contains(refusal("float\xC2\xA0x;"), "test.hlsl:1: a character that is not ASCII");
   CHECK(refusal("#error not yet") == "test.hlsl:1: not yet");
   check_contains(
       refusal("void f(inout float x) {}\nfloat4 ps_main() : SV_Target { int i = 1; f(i); return i; }"),
