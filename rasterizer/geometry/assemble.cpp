@@ -77,11 +77,12 @@ struct IndexRange {
 };
 
 IndexRange index_range(const PrimitiveList& list) {
-  auto low = hn::Set(du, static_cast<std::uint32_t>(list.corner[0][0])), high = low;
+  const auto first = hn::Set(du, static_cast<std::uint32_t>(list.corner[0][0]));
+  auto low = first, high = first;
   for (int i = 0; i < list.count; i += kLanes) {
     const auto used = hn::FirstN(du, std::min(kLanes, list.count - i));
     for (const std::int32_t* corner : list.corner) {
-      const auto index = hn::IfThenElse(used, hn::BitCast(du, load(corner + i)), low);
+      const auto index = hn::IfThenElse(used, hn::BitCast(du, load(corner + i)), first);
       low = hn::Min(low, index);
       high = hn::Max(high, index);
     }

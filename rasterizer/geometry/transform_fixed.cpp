@@ -1,4 +1,6 @@
 // The fixed-function vertex stage.
+#include <hwy/cache_control.h>
+
 #include <optional>
 
 #include "rasterizer/geometry/lighting.h"
@@ -52,12 +54,20 @@ class CameraSpace {
   std::optional<Matrix> normals_from_object_;
 };
 
+// A vector's worth from `vertex` on, since most meshes are read in order.
+HWY_INLINE void prefetch(const Attribute& attribute, std::size_t vertex) {
+  const float* const first = attribute.values.data() + vertex * attribute.components;
+  for (int line = 0; line < 3 * kLanes; line += 16) hwy::Prefetch(first + line);
+}
+
 void transform_positions(Workbench& bench) {
+  constexpr int kPrefetchAhead = 256;  // vertices
   const Draw& draw = *bench.draw->draw;
   const Attribute& positions = *draw.mesh->positions();
   const Matrix clip_from_object = bench.draw->clip_from_object;
   const bool pretransformed = draw.pretransformed;
   for (int i = 0, count = bench.vertex_count; i < count; i += kLanes) {
+    prefetch(positions, bench.mesh_vertex[std::min(i + kPrefetchAhead, count - 1)]);
     Float4 position = fetch(positions, bench.mesh_vertex + i);
     if (!pretransformed) position = position * clip_from_object;
     store(position.x, bench.clip[0] + i);

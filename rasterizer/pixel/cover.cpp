@@ -2,6 +2,7 @@
 // depth and stencil tests.
 #include <hwy/cache_control.h>
 
+#include "rasterizer/geometry/triangles.h"
 #include "rasterizer/inspect/hooks.h"
 #include "rasterizer/pixel/depth_stencil.h"
 #include "rasterizer/pixel/tile.h"
@@ -55,7 +56,8 @@ struct Shape {
   F dx, dy, z, z_per_x, z_per_y;  // see Setups
 };
 
-// Covers primitives of one draw. kPlain: one sample, no stencil, and no box to keep to, as nearly always.
+// Covers primitives of one draw. kPlain: one sample, no stencil, and whole blocks to draw to, as nearly
+// always.
 template <bool kPlain>
 class Coverage {
  public:
@@ -74,23 +76,14 @@ class Coverage {
   // Appends fragments from number `count` on, and returns the new count.
   HWY_INLINE int cover(int lane, int count) {
     const Incoming& in = tile_.incoming;
-    int left = in.left[lane], top = in.top[lane], right = in.right[lane], bottom = in.bottom[lane];
+    int left = in.left[lane];
+    const int top = in.top[lane], right = in.right[lane], bottom = in.bottom[lane];
     if constexpr (!kPlain) {
-      left = std::max(left, draw_.rect.left - tile_.x);
-      top = std::max(top, draw_.rect.top - tile_.y);
-      right = std::min(right, draw_.rect.right - 1 - tile_.x);
-      bottom = std::min(bottom, draw_.rect.bottom - 1 - tile_.y);
-      if (left > right || top > bottom) return count;
       columns_ = bits_from_to(left, right);
       rows_ = bits_from_to(top, bottom);
       step_to_samples(lane);
     }
-    setup_ = first_setup_ + lane;
-    const float* const origin = tile_.setups.origin[setup_];
-    const float* const slopes = tile_.setups.zq_slopes[setup_];
-    const Shape shape{Edges::of(in.value, lane), Edges::of(in.per_x, lane), Edges::of(in.per_y, lane),
-                      splat(origin[0]),          splat(origin[1]),          splat(origin[2]),
-                      splat(slopes[0]),          splat(slopes[1])};
+    const Shape shape = take(lane);
 
     left &= -kBlockSide;
     int y = top & -kBlockSide;
@@ -112,7 +105,22 @@ class Coverage {
     return count;
   }
 
+  // The same for one block alone.
+  HWY_INLINE int cover_block(int lane, int x, int y, int count) {
+    return cover_row(take(lane), x, x, y, count);
+  }
+
  private:
+  HWY_INLINE Shape take(int lane) {
+    const Incoming& in = tile_.incoming;
+    setup_ = first_setup_ + lane;
+    const float* const origin = tile_.setups.origin[setup_];
+    const float* const slopes = tile_.setups.zq_slopes[setup_];
+    return {Edges::of(in.value, lane), Edges::of(in.per_x, lane), Edges::of(in.per_y, lane),
+            splat(origin[0]),          splat(origin[1]),          splat(origin[2]),
+            splat(slopes[0]),          splat(slopes[1])};
+  }
+
   // From a block's first pixel to the most that an edge can reach at any of its samples.
   static HWY_INLINE Edges furthest_inside(const Shape& shape) {
     const auto reach = [](I per_x, I per_y) HWY_ATTR {
@@ -244,6 +252,45 @@ HWY_NOINLINE HWY_FLATTEN int cover_lanes(Tile& tile, const PreparedDraw& draw, u
   return count;
 }
 
+// How many more blocks than one each box spans.
+HWY_INLINE I further_blocks(const std::int32_t* first, const std::int32_t* last) {
+  return hn::ShiftRight<2>(load(last)) - hn::ShiftRight<2>(load(first));
+}
+
+HWY_INLINE bool all_tiny(const Incoming& in, unsigned lanes) {
+  const I most = hn::Max(further_blocks(in.left, in.right), further_blocks(in.top, in.bottom));
+  return (bits_of(most > splat(1)) & lanes) == 0;
+}
+
+// For primitives of at most 2x2 blocks. Loops over each one's rows and columns would mispredict about once a
+// primitive, so their blocks are listed without a branch, and covered in one loop.
+HWY_NOINLINE HWY_FLATTEN int cover_tiny_lanes(Tile& tile, const PreparedDraw& draw, unsigned lanes) {
+  // A visit is a block's x and y and a lane, a byte each.
+  constexpr int kRight = kBlockSide, kDown = kBlockSide << 8;
+  alignas(16) static constexpr std::int32_t kSteps[4][4] = {
+      {0}, {0, kRight}, {0, kDown}, {0, kRight, kDown, kRight + kDown}};
+  static constexpr int kCounts[4] = {1, 2, 2, 4};
+
+  const Incoming& in = tile.incoming;
+  std::int32_t first_visit[kLanes], span[kLanes], visits[4 * kLanes];
+  const I corner = (load(in.left) | hn::ShiftLeft<8>(load(in.top))) & splat(~0x0303);
+  store(corner | hn::ShiftLeft<16>(lane_numbers()), first_visit);
+  store(further_blocks(in.left, in.right) | hn::ShiftLeft<1>(further_blocks(in.top, in.bottom)), span);
+  const hn::Full128<std::int32_t> four;
+  int total = 0;
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const int lane = std::countr_zero(lanes);
+    hn::StoreU(hn::Set(four, first_visit[lane]) + hn::Load(four, kSteps[span[lane]]), four, visits + total);
+    total += kCounts[span[lane]];
+  }
+
+  Coverage<true> coverage(tile, draw);
+  int count = tile.fragments.count;
+  for (const int visit : std::span(visits, total))
+    count = coverage.cover_block(visit >> 16, visit & 0xFF, visit >> 8 & 0xFF, count);
+  return count;
+}
+
 void count_for_query(Tile& tile, QueryResult& query, int first, int end) {
   const int samples = tile.pass->samples;
   for (int i = first; i < end; ++i) {
@@ -262,11 +309,27 @@ bool may_follow(const PreparedDraw& untested, const PreparedDraw& next) {
          untested.depth_compare == next.depth_compare && untested.depth_write == next.depth_write;
 }
 
-bool is_plain(const Tile& tile, const PreparedDraw& draw) {
+// The part of the tile that a draw may touch.
+Rect allowed_in(const Tile& tile, const PreparedDraw& draw) {
   const Rect& rect = draw.rect;
-  const bool tile_allowed = rect.left <= tile.x && rect.top <= tile.y && rect.right >= tile.x + kTileSide &&
-                            rect.bottom >= tile.y + kTileSide;
-  return tile_allowed && tile.pass->samples == 1 && draw.sample_mask != 0 && !draw.stencil &&
+  return {std::max(rect.left - tile.x, 0), std::max(rect.top - tile.y, 0),
+          std::min(rect.right - tile.x, kTileSide), std::min(rect.bottom - tile.y, kTileSide)};
+}
+
+// Cuts the boxes of `lanes` to `rect`, and returns the lanes that have something left.
+HWY_INLINE unsigned cut_boxes(Incoming& in, unsigned lanes, const Rect& rect) {
+  const PixelBox box{load(in.left), load(in.top), load(in.right), load(in.bottom)}, cut = box.within(rect);
+  const MaskI these = mask_of(lanes);
+  store(hn::IfThenElse(these, cut.left, box.left), in.left);
+  store(hn::IfThenElse(these, cut.top, box.top), in.top);
+  store(hn::IfThenElse(these, cut.right, box.right), in.right);
+  store(hn::IfThenElse(these, cut.bottom, box.bottom), in.bottom);
+  return lanes & ~bits_of(cut.empty());
+}
+
+bool is_plain(const Tile& tile, const PreparedDraw& draw, const Rect& allowed) {
+  const bool whole_blocks = (allowed.left | allowed.top | allowed.right | allowed.bottom) % kBlockSide == 0;
+  return whole_blocks && tile.pass->samples == 1 && draw.sample_mask != 0 && !draw.stencil &&
          !draw.makes_lines;
 }
 
@@ -293,8 +356,11 @@ void cover_draw(Tile& tile, const PreparedDraw& draw, unsigned lanes) {
   fragments.any_opaque |= draw.opaque;
   if (draw.test_time != TestTime::early) fragments.untested = &draw;
 
-  const int count =
-      is_plain(tile, draw) ? cover_lanes<true>(tile, draw, lanes) : cover_lanes<false>(tile, draw, lanes);
+  const Rect allowed = allowed_in(tile, draw);
+  if (allowed != Rect{0, 0, kTileSide, kTileSide}) lanes = cut_boxes(tile.incoming, lanes, allowed);
+  const int count = !is_plain(tile, draw, allowed)   ? cover_lanes<false>(tile, draw, lanes)
+                    : all_tiny(tile.incoming, lanes) ? cover_tiny_lanes(tile, draw, lanes)
+                                                     : cover_lanes<true>(tile, draw, lanes);
   if (draw.query >= 0 && draw.test_time == TestTime::early)
     count_for_query(tile, tile.queries[draw.query], fragments.count, count);
   if (draw.shades) fragments.count = count;

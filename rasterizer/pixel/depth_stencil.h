@@ -14,18 +14,18 @@ class DepthTest {
       : passes_(draw.depth_compare),
         low_(splat(draw.min_depth)),
         high_(splat(draw.max_depth)),
-        steps_(depth_steps(format)) {}
+        steps_(static_cast<int>(depth_steps(format))) {}
 
   HWY_INLINE I stored_form(F z) const {
     const F clamped = clamp(z, low_, high_);
-    return steps_ == 0 ? as_int(clamped) : quantize_depth(clamped, splat(steps_));
+    return steps_ == 0 ? as_int(clamped) : quantize_depth(clamped, to_float(splat(steps_)));
   }
   HWY_INLINE MaskI passes(I incoming, I stored) const { return passes_(incoming, stored); }
 
  private:
   Comparison passes_;
   F low_, high_;
-  float steps_;
+  int steps_;
 };
 
 HWY_INLINE I apply(StencilOp op, I value, I reference) {

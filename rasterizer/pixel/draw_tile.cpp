@@ -23,62 +23,84 @@ void rasterize_incoming(Tile& tile) {
   }
 }
 
-// A bin's primitives and vertices lie scattered, and have left the cache since the geometry stages. Asking
-// for them all at once overlaps the waits.
-void prefetch_bin(const Bins& bins, std::span<const PrimitiveRun> runs) {
-  constexpr int kPerLine = 64 / sizeof(Primitive);
-  for (const PrimitiveRun run : runs) {
-    for (int i = run.begin & -kPerLine; i < run.end; i += kPerLine) hwy::Prefetch(bins.primitives + i);
-  }
-  for (const PrimitiveRun run : runs) {
-    for (const Primitive& primitive : std::span(bins.primitives + run.begin, bins.primitives + run.end)) {
-      const ScreenVertex* const vertices = bins.segments[primitive.segment].vertices;
-      for (const std::uint16_t corner : primitive.corner) hwy::Prefetch(vertices + corner);
-    }
-  }
+// Primitives and vertices lie scattered, and have left the cache since the geometry stages. Each step asks
+// for what the next one reads, far enough ahead that the waits pass while other primitives are drawn.
+constexpr int kRecordLead = 48, kSegmentLead = 32, kVertexLead = 16;
+static_assert(kRecordLead <= Queue::kSlack);
+
+HWY_INLINE void prefetch_record(const Queue::Entry& entry) { hwy::Prefetch(entry.primitive); }
+HWY_INLINE void prefetch_segment(const Queue::Entry& entry) { hwy::Prefetch(&entry.segment()); }
+HWY_INLINE void prefetch_vertices(const Queue::Entry& entry) {
+  const ScreenVertex* const vertices = entry.segment().vertices;
+  hwy::Prefetch(vertices + entry.primitive->corner[0]);
+  hwy::Prefetch(vertices + entry.primitive->corner[1]);
+  hwy::Prefetch(vertices + entry.primitive->corner[2]);
 }
 
-void rasterize_bin(Tile& tile, const Bins& bins, int bin) {
+void rasterize_queue(Tile& tile) {
+  Queue::Entry* const queue = tile.queue.entry;
+  const int count = std::exchange(tile.queue.count, 0);
+  std::fill_n(queue + count, kRecordLead, queue[count - 1]);
+  std::for_each_n(queue, std::min(count, kRecordLead), prefetch_record);
+  std::for_each_n(queue, std::min(count, kSegmentLead), prefetch_segment);
+  std::for_each_n(queue, std::min(count, kVertexLead), prefetch_vertices);
+
   Incoming& in = tile.incoming;
-  int lane = in.count, segment_number = -1;
+  int lane = in.count;
   Setup* setups = tile.setups.setup + tile.setups.count;
   const Segment* segment = nullptr;
   const ScreenVertex* vertices = nullptr;
   VaryingSource colors{};
-  const std::span runs(bins.entries + bins.starts[bin], bins.entries + bins.starts[bin + 1]);
-  prefetch_bin(bins, runs);
-  for (const PrimitiveRun run : runs) {
-    for (const Primitive& primitive : std::span(bins.primitives + run.begin, bins.primitives + run.end)) {
-      if (primitive.segment != segment_number) {
-        segment_number = primitive.segment;
-        segment = &bins.segments[segment_number];
-        vertices = segment->vertices;
-        in.draw_starts |= 1u << lane;
-        in.any_biased |= segment->depth_biased;
-        colors = segment->colors;
-        hwy::Prefetch(segment->draw);
-        hwy::Prefetch(segment->varyings);
-      }
-      const std::uint16_t a = primitive.corner[0], b = primitive.corner[1], c = primitive.corner[2];
-      setups[lane] = {segment, primitive.id, {a, b, c}, primitive.back_facing()};
-      in.corner[0][lane] = vertices + a;
-      in.corner[1][lane] = vertices + b;
-      in.corner[2][lane] = vertices + c;
-      in.derivation[lane] = nullptr;
-      if (colors.values) hwy::Prefetch(colors.at(c));
-      if (HWY_UNLIKELY(primitive.derivation() != 0)) {
-        in.derivation[lane] = &segment->derivations[primitive.derivation() - 1];
-        std::copy_n(in.derivation[lane]->source, 3, setups[lane].source);
-        in.any_derived = true;
-      }
-      if (++lane < kLanes) continue;
-      in.count = std::exchange(lane, 0);
-      rasterize_incoming(tile);
-      setups = tile.setups.setup + tile.setups.count;
-      segment_number = -1;
+  for (int i = 0; i < count; ++i) {
+    prefetch_record(queue[i + kRecordLead]);
+    prefetch_segment(queue[i + kSegmentLead]);
+    prefetch_vertices(queue[i + kVertexLead]);
+    const Primitive& primitive = *queue[i].primitive;
+    if (&queue[i].segment() != segment) {
+      segment = &queue[i].segment();
+      vertices = segment->vertices;
+      in.draw_starts |= 1u << lane;
+      in.any_biased |= segment->depth_biased;
+      colors = segment->colors;
+      hwy::Prefetch(segment->draw);
+      hwy::Prefetch(segment->varyings);
     }
+    const std::uint16_t a = primitive.corner[0], b = primitive.corner[1], c = primitive.corner[2];
+    setups[lane] = {segment, primitive.id, {a, b, c}, primitive.back_facing()};
+    in.corner[0][lane] = vertices + a;
+    in.corner[1][lane] = vertices + b;
+    in.corner[2][lane] = vertices + c;
+    in.derivation[lane] = nullptr;
+    if (colors.values) hwy::Prefetch(colors.at(c));
+    if (HWY_UNLIKELY(primitive.derivation() != 0)) {
+      in.derivation[lane] = &segment->derivations[primitive.derivation() - 1];
+      std::copy_n(in.derivation[lane]->source, 3, setups[lane].source);
+      in.any_derived = true;
+    }
+    if (++lane < kLanes) continue;
+    in.count = std::exchange(lane, 0);
+    rasterize_incoming(tile);
+    setups = tile.setups.setup + tile.setups.count;
+    segment = nullptr;
   }
   in.count = lane;
+}
+
+void queue_bin(Tile& tile, const Bins& bins, int bin) {
+  Queue& queue = tile.queue;
+  const Segment* const segments = bins.segments;
+  for (const PrimitiveRun run :
+       std::span(bins.entries + bins.starts[bin], bins.entries + bins.starts[bin + 1])) {
+    for (int first = run.begin, end = run.end; first < end;) {
+      if (queue.count == Queue::kCapacity) rasterize_queue(tile);
+      const int count = std::min(end - first, Queue::kCapacity - queue.count);
+      const Primitive* const primitives = bins.primitives + first;
+      Queue::Entry* const entries = queue.entry + queue.count;
+      for (int i = 0; i < count; ++i) entries[i] = {primitives + i, segments};
+      queue.count += count;
+      first += count;
+    }
+  }
 }
 
 }  // namespace
@@ -108,7 +130,7 @@ void draw_tile(Tile& tile, const Round& round, int index) {
   const int columns = tiles_for(tile.pass->width), column = index % columns, row = index / columns;
   tile.x = column * kTileSide;
   tile.y = row * kTileSide;
-  tile.setups.count = tile.incoming.count = tile.fragments.count = 0;
+  tile.queue.count = tile.setups.count = tile.incoming.count = tile.fragments.count = 0;
   tile.fragments.untested = nullptr;
 
   bool changed = false;
@@ -119,10 +141,11 @@ void draw_tile(Tile& tile, const Round& round, int index) {
     if (bins.starts[bin] == bins.starts[bin + 1]) continue;
     if (!changed) begin_tile(tile, index, /*will_change=*/true);
     changed = true;
-    rasterize_bin(tile, bins, bin);
+    queue_bin(tile, bins, bin);
   }
   if (!changed && !round.last) return;
   if (!changed) begin_tile(tile, index, /*will_change=*/false);
+  if (tile.queue.count > 0) rasterize_queue(tile);
   if (tile.incoming.count > 0) rasterize_incoming(tile);
   flush_fragments(tile);
   end_tile(tile, index, changed, round.last);

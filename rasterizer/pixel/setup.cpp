@@ -91,13 +91,17 @@ HWY_INLINE void start_at_farthest(Triangles& t, F* weight1, F* weight2) {
       values[0] = hn::IfThenElse(mask, values[k], first);
       values[k] = hn::IfThenElse(mask, first, values[k]);
     };
-    for (I* values : {t.x, t.y}) swap(int_mask(farther), values);
-    for (F* values : {t.z, t.rhw, weight1, weight2}) swap(farther, values);
+    swap(int_mask(farther), t.x);
+    swap(int_mask(farther), t.y);
+    swap(farther, t.z);
+    swap(farther, t.rhw);
+    swap(farther, weight1);
+    swap(farther, weight2);
     t.doubled_area = hn::IfThenElse(farther, hn::Neg(t.doubled_area), t.doubled_area);
   }
 }
 
-HWY_INLINE void set_up_planes(Tile& tile, Triangles t, I first_x, I first_y) {
+HWY_INLINE void set_up_planes(Tile& tile, Triangles& t, I first_x, I first_y) {
   const Incoming& in = tile.incoming;
   const F zero = splat(0.f);
   F weight1[3] = {zero, t.rhw[1], zero}, weight2[3] = {zero, zero, t.rhw[2]};
@@ -145,7 +149,7 @@ HWY_FLATTEN unsigned set_up(Tile& tile) {
     for (auto& corner : in.corner) corner[lane] = corner[0];
     in.derivation[lane] = nullptr;
   }
-  const Triangles t = Triangles::load([&](int k, int lane) { return in.corner[k][lane]; });
+  Triangles t = Triangles::load([&](int k, int lane) { return in.corner[k][lane]; });
 
   const PixelBox box = t.box(tile.pass->samples);
   const I x = splat(tile.x), y = splat(tile.y), zero = splat(0), last = splat(kTileSide - 1);

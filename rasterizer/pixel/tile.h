@@ -13,6 +13,22 @@ namespace topleft::HWY_NAMESPACE {
 
 class ShaderRunner;
 
+// The tile's primitives, from the bins of all jobs and in draw order, that wait to be set up.
+struct Queue {
+  static constexpr int kCapacity = 1024;
+  static constexpr int kSlack = 64;  // for looking ahead
+
+  struct Entry {
+    const Primitive* primitive;
+    const Segment* segments;  // of its job
+
+    const Segment& segment() const { return segments[primitive->segment]; }
+  };
+
+  int count = 0;
+  Entry entry[kCapacity + kSlack];
+};
+
 // What shading needs of a primitive besides its planes.
 struct Setup {
   const Segment* segment;
@@ -109,6 +125,7 @@ struct Tile {
   Plane* stencil = nullptr;
   std::vector<Plane> planes;
 
+  Queue queue;
   Incoming incoming;
   Setups setups;
   Fragments fragments;
