@@ -24,6 +24,7 @@ class Unavailable : public Error {
 template <class... Parts>
 std::string concat(const Parts&... parts) {
   std::ostringstream text;
+  text.exceptions(std::ios::badbit);  // or running out of memory would cut the text short
   text.imbue(std::locale::classic());
   (text << ... << parts);
   return text.str();
