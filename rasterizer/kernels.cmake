@@ -33,9 +33,9 @@ set(kernel_sources
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64|ARM64")
   set(isas neon scalar)
 elseif(MSVC)
-  set(isas avx2 scalar)  # Highway holds MSVC's AVX-512 to be broken
+  set(isas avx2 sse4 scalar)  # Highway holds MSVC's AVX-512 to be broken
 else()
-  set(isas avx512 avx2 scalar)
+  set(isas avx512 avx2 sse4 scalar)
 endif()
 set(TOPLEFT_ISAS "" CACHE STRING "The instruction sets to build besides scalar; empty for all")
 if(TOPLEFT_ISAS)
@@ -49,6 +49,7 @@ if(TOPLEFT_ISAS)
 endif()
 set(highway_target_avx512 HWY_AVX3)
 set(highway_target_avx2 HWY_AVX2)
+set(highway_target_sse4 HWY_SSE4)
 set(highway_target_neon HWY_NEON)
 set(highway_target_scalar HWY_EMU128)
 
@@ -58,7 +59,7 @@ find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 function(topleft_use_isa target isa)
   target_include_directories(${target} SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIR})
   target_compile_definitions(${target} PRIVATE HWY_COMPILE_ONLY_STATIC HWY_BROKEN_EMU128=0 HWY_IS_DEBUG_BUILD=0
-                             HWY_BASELINE_TARGETS=${highway_target_${isa}})
+                             HWY_DISABLE_PCLMUL_AES HWY_BASELINE_TARGETS=${highway_target_${isa}})
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -fno-strict-aliasing)
   endif()

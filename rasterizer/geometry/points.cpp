@@ -8,7 +8,8 @@
 namespace topleft {
 namespace {
 
-std::int32_t snap(float pixels, int side) {
+// Unlike a vertex in project.cpp, a corner is never clipped: the guard band itself cuts the square.
+std::int32_t snap_corner(float pixels, int side) {
   const int centre = side / 2;
   constexpr double kRounder = 0x1.8p52;  // adding it leaves no fraction bits, and rounds to even
   const double subpixels = std::clamp<double>(pixels, centre - kGuardBand, centre + kGuardBand) * kSubpixels;
@@ -25,8 +26,10 @@ void expand_points(Workbench& bench, const PrimitiveList& in, PrimitiveList& out
     const float x = bench.point_x[vertex], y = bench.point_y[vertex];
     if (centre.outcode() != 0 || std::isnan(x + y)) continue;
     const float half = bench.point_size(vertex) / 2;
-    const std::int32_t left = snap(x - half, bench.pass->width), right = snap(x + half, bench.pass->width);
-    const std::int32_t top = snap(y - half, bench.pass->height), bottom = snap(y + half, bench.pass->height);
+    const std::int32_t left = snap_corner(x - half, bench.pass->width),
+                       right = snap_corner(x + half, bench.pass->width);
+    const std::int32_t top = snap_corner(y - half, bench.pass->height),
+                       bottom = snap_corner(y + half, bench.pass->height);
 
     const int first = bench.vertex_count;
     for (const std::int32_t corner_y : {top, bottom}) {

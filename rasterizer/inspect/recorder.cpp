@@ -60,7 +60,7 @@ bool touches(const Workbench& bench, int i, int x, int y, bool at_centre) {
   std::array<Vec4, 3> positions;
   for (int k = 0; k < draw.corners; ++k) positions[k] = bench.clip_position(bench.assembled.corner[k][i]);
   // A line can draw a pixel whose square it only grazes.
-  double reach = draw.corners == 2 || draw.draw->raster.fill == Fill::wireframe ? 0.25 : 0;
+  double reach = draw.makes_lines ? 0.25 : 0;
   if (draw.corners == 1) reach = bench.point_size(bench.assembled.corner[0][i]) / 2;
   if (at_centre && reach == 0) reach = -0.5 - 1.0 / 64;
   return touches_pixel(draw, std::span(positions).first(draw.corners), x, y, reach);

@@ -11,11 +11,11 @@
 namespace topleft {
 namespace {
 
-ViewportTransform viewport_transform(const Draw& draw, const Target& target) {
+ViewportTransform viewport_transform(const Draw& draw, const Target& target, bool pretransformed) {
   const Viewport v = viewport_of(draw, target);
   const float shift = draw.raster.pixel_center == PixelCenter::d3d9 ? 0.5f : 0;
   ViewportTransform t{1, shift, 1, shift, 1, 0};
-  if (!draw.pretransformed || draw.shader.shader) {
+  if (!pretransformed) {
     t = {v.width / 2,
          v.x + v.width / 2 + shift,
          -v.height / 2,
@@ -59,7 +59,6 @@ void prepare_fixed_function(const Frame& frame, const Pass& pass, PreparedDraw& 
     specular_read |= uses(stage.color, StageSource::specular) || uses(stage.alpha, StageSource::specular);
   }
   p.first_stage = draw.stages.empty() ? nullptr : draw.stages.data();
-  p.pretransformed = draw.pretransformed;
   p.has_diffuse = lit || draw.mesh->colors(0);
   p.has_specular = specular_read && (lit || draw.mesh->colors(1));
   p.has_vertex_fog = draw.fog && (!draw.fog->per_pixel || draw.fog->mode == FogMode::specular_alpha);
@@ -114,7 +113,8 @@ PreparedDraw prepare_draw(const Frame& frame, const Pass& pass, std::uint32_t in
   p.corners = static_cast<std::uint8_t>(corner_count(draw.topology));
   p.makes_lines = p.corners == 2 || (p.corners == 3 && draw.raster.fill == Fill::wireframe);
   p.slots = primitive_slots(draw);
-  p.viewport = viewport_transform(draw, target);
+  p.pretransformed = draw.pretransformed && !draw.shader.shader;
+  p.viewport = viewport_transform(draw, target, p.pretransformed);
   prepare_tests(frame, pass, skip_hidden_work, p);
   if (draw.shader.shader) {
     p.varying_count = static_cast<std::uint8_t>(draw.shader.shader->varyings.size());

@@ -146,6 +146,8 @@ HWY_INLINE I truncate_to_int(F v) {
   return I{_mm512_cvttps_epi32(v.raw)};
 #elif HWY_TARGET == HWY_AVX2
   return I{_mm256_cvttps_epi32(v.raw)};
+#elif HWY_TARGET == HWY_SSE4
+  return I{_mm_cvttps_epi32(v.raw)};
 #else
   return hn::ConvertTo(di, v);
 #endif
@@ -155,6 +157,8 @@ HWY_INLINE I round_to_int(F v) {
   return I{_mm512_cvtps_epi32(v.raw)};
 #elif HWY_TARGET == HWY_AVX2
   return I{_mm256_cvtps_epi32(v.raw)};
+#elif HWY_TARGET == HWY_SSE4
+  return I{_mm_cvtps_epi32(v.raw)};
 #else
   return truncate_to_int(round_even(v));
 #endif

@@ -9,7 +9,10 @@ void fuzz(std::string_view input) {
   Choices choices(std::span(reinterpret_cast<const std::uint8_t*>(input.data()), input.size()));
   const Frame frame = random_frame(choices, {.side = 72, .draws = 4, .vertices = 200, .wild = true});
   static Renderer fast({.threads = 1});
-  static Renderer plain({.threads = 1, .isa = "scalar", .skip_hidden_work = false});
+  static Renderer vector({.threads = 1, .skip_hidden_work = false});
+  static Renderer scalar({.threads = 1, .isa = "scalar", .skip_hidden_work = false});
+  // Under the sanitizers, the scalar kernels take many times as long as all the rest.
+  Renderer& plain = input.size() % 32 == 0 ? scalar : vector;
   try {
     require(fast.render(frame).targets == plain.render(frame).targets, "the two renderers differ");
   } catch (const Error& error) {
