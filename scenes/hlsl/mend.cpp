@@ -34,7 +34,7 @@ bool is_float_literal(const Token& token) {
 
 // What the files of a shader declare, in any scope.
 struct Declared {
-  Names entry_points, functions, integers, constant_matrices;
+  Names entry_points, functions, integers, constant_floats, constant_matrices;
 
   void add(const EditableText& file) {
     for (int i = 1; i < file.size(); ++i) {
@@ -50,6 +50,9 @@ struct Declared {
              end = file.expression_end(end + 2)) {
           integers.insert(file[end + 2].text);
         }
+      } else if ((type == "float" && file[i - 2] == "const") ||
+                 (type == "define" && is_float_literal(file[i + 1]))) {
+        constant_floats.insert(file[i].text);
       } else if (is_matrix_type(type) && file[i - 2] == "const") {
         constant_matrices.insert(file[i].text);
       }
@@ -170,9 +173,9 @@ void expand_matrix_swizzle(EditableText& file, int i) {
 void delay_constant_matrix(EditableText& file, int i, const Declared& declared) {
   const bool cast = file[i].is_number() && file[i] != "0" && file[i - 1] == ")" && file[i - 3] == "(" &&
                     is_matrix_type(file[i - 2]);
-  const bool product = file[i - 1] == "*" && declared.constant_matrices.contains(file[i].text) &&
-                       !is_among(file[i + 1].text, " . [ ");
-  if (cast || product) file.spelling(i) = concat('(', file.spelling(i), " * ", kLateOne, ')');
+  if (cast) file.spelling(i) = concat('(', file.spelling(i), " * ", kLateOne, ')');
+  if (file[i - 1] == "*" && (is_matrix_type(file[i]) || declared.constant_matrices.contains(file[i].text)))
+    file.spelling(i).insert(0, concat(kLateOne, " * "));
 }
 
 std::string mended_text(EditableText& file, const Declared& declared) {
@@ -231,6 +234,9 @@ MendedSource::MendedSource(const HlslSource& source, const Names& entry_points) 
   for (EditableText& file : files) texts_.push_back(mended_text(file, declared));
 
   const Names given_floats = called_with_floats(files);
+  const auto is_float = [&](const Token& token) {
+    return is_float_literal(token) || declared.constant_floats.contains(token.text);
+  };
   for (std::size_t index = 0; index < texts_.size(); ++index) {
     if (texts_[index].find('%') == std::string::npos) continue;
     const EditableText file(texts_[index]);
@@ -238,7 +244,7 @@ MendedSource::MendedSource(const HlslSource& source, const Names& entry_points) 
       const Token token = file[i];
       if (token != "%" || file.spells(i, "%=") || (!token.directive.empty() && token.macro.empty())) continue;
       remainders_.push_back({index, file.offset(i), token.line,
-                             is_float_literal(file[i - 1]) || is_float_literal(file[i + 1]) ||
+                             is_float(file[i - 1]) || is_float(file[i + 1]) ||
                                  (!token.macro.empty() && given_floats.contains(token.macro))});
     }
   }

@@ -23,7 +23,7 @@ class MendedSource {
   std::size_t remainder_count() const { return remainders_.size(); }
   // The main file, and then the includes. `late` has an element for each %.
   std::vector<std::string> texts(const std::vector<bool>& late) const;
-  // Throws Error if one that is not late is given float literals.
+  // Throws Error if one that is not late is given float constants.
   void check_early_remainders(const std::vector<bool>& late) const;
 
  private:

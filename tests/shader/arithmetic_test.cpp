@@ -186,6 +186,7 @@ TEST_CASE("what glslang would compile wrongly or refuse, unaided") {
        {"((float2x2)(int)a)[0][1]", IS(std::trunc(a)), kExact},
        {"((float2x2)3)[0][1]", IS(3), kExact},
        {"(kM * kM)[0][1]", IS(4), kExact},
+       {"(kM * float2x2(5, 6, 7, 8))[0][1]", IS(12), kExact},
        {"column(float2x2(a, b, c, 1))", IS(a + 10 * c), kExact}},
       kTame, R"(
     static const float2x2 kM = {1, 2, 3, 4};

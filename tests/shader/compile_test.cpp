@@ -138,6 +138,8 @@ TEST_CASE("a remainder may stand where a constant is needed") {
   check_contains(refusal("#define MOD(a, b) (a % b)\nfloat t[MOD(7, 4)];\n"
                          "float4 ps_main() : SV_Target { return MOD(7.5, 2.0); }"),
                  "test.hlsl:1: a % of floats");
+  check_contains(refusal("static const float kA = 7.5, kB = 2;\nfloat t[(int)(kA % kB)]; void ps_main() {}"),
+                 "test.hlsl:2: a % of floats");
 }
 
 TEST_CASE("an effect's techniques and states are skipped, and a cbuffer's statics take no room") {
