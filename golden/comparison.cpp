@@ -61,10 +61,8 @@ Comparison compare_captures(const Frame& fed, Capture ours, Capture theirs, cons
     bool explained =
         a.primitives == b.primitives && (a.vertices == b.vertices || options.scrutiny != Scrutiny::exact);
     if (explained && a.samples_passed != b.samples_passed) {
-      const Range allowed =
-          options.scrutiny == Scrutiny::exact ? kNothing : explainer.samples_passed(static_cast<int>(i));
-      explained = allowed.holds(static_cast<double>(a.samples_passed)) &&
-                  allowed.holds(static_cast<double>(b.samples_passed));
+      explained = options.scrutiny != Scrutiny::exact &&
+                  explainer.allows_samples(static_cast<int>(i), a.samples_passed, b.samples_passed);
     }
     result.queries.push_back({fed.queries[i], a, b, explained});
   }

@@ -14,9 +14,11 @@ constexpr std::uint32_t kQuickTrials = 5, kThoroughTrials = 32, kMostTrials = 40
 // A search ends at this multiple of the last trial that widened the bound: later if both values are near it.
 constexpr std::uint32_t kPatience = 4, kPatienceNearby = 256;
 
-// Alpha to coverage has many patterns, and so needs many more trials than the `usual`.
-std::uint32_t least_trials(Freedoms asked, std::uint32_t usual) {
-  return (asked & freedom(Cause::alpha_to_coverage)) != 0 ? 8 * kThoroughTrials : usual;
+// Alpha to coverage has many patterns.
+constexpr std::uint32_t kPatternTrials = 8 * kThoroughTrials;
+
+std::uint32_t least_trials(Freedoms asked) {
+  return (asked & freedom(Cause::alpha_to_coverage)) != 0 ? kPatternTrials : kThoroughTrials;
 }
 
 bool holds(const Range4& bound, const Stored& value) {
@@ -104,7 +106,7 @@ class Inquiry {
       result.ours = result.ours || holds(result.bound, ours_);
       result.theirs = result.theirs || holds(result.bound, theirs_);
     } while (!result.explains() && result.trials < most_trials &&
-             (result.trials < least_trials(result.asked, kThoroughTrials) ||
+             (result.trials < least_trials(result.asked) ||
               result.trials < (close_to(result.bound) ? kPatienceNearby : kPatience) * last_spread));
     return result;
   }
@@ -112,7 +114,7 @@ class Inquiry {
   PixelBounds& bounds_;
   std::span<const Fragment> fragments_;
   const Stored &ours_, &theirs_;
-  double level_;   // in stored units
+  double level_;  // in stored units
   Attempt best_;
 };
 
@@ -281,7 +283,16 @@ Explanation Explainer::explain(std::size_t pass, int target, const Image& ours, 
   return result;
 }
 
-Range Explainer::samples_passed(int query) {
+bool Explainer::allows_samples(int query, std::uint64_t ours, std::uint64_t theirs) {
+  // Every pixel is searched, so the trials grow only as far as they must.
+  for (const std::uint32_t trials : {2 * kQuickTrials, kThoroughTrials, kPatternTrials}) {
+    const Range allowed = samples_passed(query, trials);
+    if (allowed.holds(static_cast<double>(ours)) && allowed.holds(static_cast<double>(theirs))) return true;
+  }
+  return false;
+}
+
+Range Explainer::samples_passed(int query, std::uint32_t trials) {
   Range total = 0;
   for (std::size_t index = 0; index < frame_.passes.size(); ++index) {
     const Pass& pass = frame_.passes[index];
@@ -293,11 +304,9 @@ Range Explainer::samples_passed(int query) {
     std::vector<Range> tiles(tile_count(*history.target), 0);
     const auto visit = [&](int tile, int, int, std::span<const Fragment> fragments, PixelBounds& bounds) {
       Range count = kNothing;
-      Freedoms asked = 0;
-      for (std::uint32_t trial = 0; trial < least_trials(asked, 2 * kQuickTrials); ++trial) {
+      for (std::uint32_t trial = 0; trial < trials; ++trial) {
         Latitude latitude(kAllFreedoms, trial);
         for (const Range4& outcome : bounds.outcomes(fragments, latitude)) count = hull(count, outcome[0]);
-        asked |= latitude.asked();
         if (!latitude.used_trial()) break;
       }
       tiles[tile] = tiles[tile] + count;

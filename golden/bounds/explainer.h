@@ -19,10 +19,11 @@ class Explainer {
 
   // `images` hold the target as it stands after the pass.
   Explanation explain(std::size_t pass, int target, const Image& ours, const Image& theirs);
-  // The counts of samples that an occlusion query may give.
-  Range samples_passed(int query);
+  // Whether an occlusion query may give both of these counts.
+  bool allows_samples(int query, std::uint64_t ours, std::uint64_t theirs);
 
  private:
+  Range samples_passed(int query, std::uint32_t trials);
   template <class Wanted, class Visit>
   void for_each_pixel(const History& history, const Wanted& wanted, const Visit& visit);
 

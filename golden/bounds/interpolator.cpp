@@ -66,12 +66,18 @@ Range constant_bias(const Primitive& primitive, Format format, Range depth) {
   if (format == Format::d16) return Range{0x1p-16, 1 / 65535.0} * steps;
   if (format == Format::d24s8) return Range{0x1p-24, 1 / 16777215.0} * steps;
   // A step is one ULP of the primitive's greatest depth, which after clipping is at least this pixel's.
-  const DepthRange range(*primitive.geometry);
+  const DrawGeometry& geometry = *primitive.geometry;
+  const DepthRange range(geometry);
+  // Towards w = 0, depth grows without limit unless it is clipped.
+  const double behind_eye = geometry.draw->raster.depth_clip ? 1 : kAnything.hi;
+  const bool wireframe = primitive.kind == Primitive::Kind::line;  // which has its triangle's bias
   Range greatest = abs(depth);
-  for (const Corner& c : primitive.corners) {
-    const double z = c.w > 0 ? range.offset + c.z / c.w * range.scale : 1;
+  for (int i = 0; i < 3; ++i) {
+    const Corner c =
+        wireframe ? corner_of(geometry, geometry.vertices.primitives[primitive.id][i]) : primitive.corners[i];
+    const double z = c.w > 0 ? range.offset + c.z / c.w * range.scale : behind_eye;
     const Range size = widen(std::abs(z), c.w == 1 ? 0 : kPlaneError);
-    const bool whole = !primitive.clipped && primitive.kind == Primitive::Kind::triangle;
+    const bool whole = !primitive.clipped && !wireframe;
     greatest = max(greatest, whole ? size : Range{0, size.hi});
   }
   const auto ulp = [](double z) { return z > 0 ? std::ldexp(1.0, std::ilogb(z) - 23) : 0; };

@@ -41,8 +41,11 @@ double solve_weights(Primitive& p, const std::array<Anchor, 3>& v) {
     const Anchor &a = v[(i + 1) % 3], &b = v[(i + 2) % 3];
     p.weights[i] = {a.x * b.y - a.y * b.x, a.y * b.w - a.w * b.y, a.w * b.x - a.x * b.w};
   }
-  const double determinant =
-      p.weights[0].value * v[0].w + p.weights[0].dx * v[0].x + p.weights[0].dy * v[0].y;
+  const double terms[] = {p.weights[0].value * v[0].w, p.weights[0].dx * v[0].x, p.weights[0].dy * v[0].y};
+  const double sum = terms[0] + terms[1] + terms[2];
+  // Where two corners coincide, the doubles' own rounding is all that is left.
+  const double noise = 0x1p-50 * (std::abs(terms[0]) + std::abs(terms[1]) + std::abs(terms[2]));
+  const double determinant = std::abs(sum) <= noise ? 0 : sum;
   const double scale = determinant == 0 ? 0 : 1 / determinant;
   for (Plane& plane : p.weights) plane = {plane.value * scale, plane.dx * scale, plane.dy * scale};
   return determinant;
@@ -50,7 +53,8 @@ double solve_weights(Primitive& p, const std::array<Anchor, 3>& v) {
 
 // Sets how much rounding and snapping can disturb the planes.
 void bound_planes(Primitive& p, int count) {
-  Range x = kNothing, y = kNothing;
+  Range x = kNothing, y = kNothing;  // of the corners in front of the eye
+  bool endless = false;
   Point steepest{0, 0};
   p.distortion = 0;
   p.clip_error = {0, 0};
@@ -60,18 +64,21 @@ void bound_planes(Primitive& p, int count) {
       p.clip_error = {std::max(p.clip_error.x, tolerance::kClipRoundings * kFloat * std::abs(c.x)),
                       std::max(p.clip_error.y, tolerance::kClipRoundings * kFloat * std::abs(c.y))};
     }
-    x = hull(x, c.w > 0 ? Range{c.x / c.w} : kAnything);
-    y = hull(y, c.w > 0 ? Range{c.y / c.w} : kAnything);
+    endless = endless || c.w <= 0;
     if (c.w <= 0) continue;
+    x = hull(x, c.x / c.w);
+    y = hull(y, c.y / c.w);
     const Point slope{std::abs(p.weights[i].dx) * c.w, std::abs(p.weights[i].dy) * c.w};
     steepest = {std::max(steepest.x, slope.x), std::max(steepest.y, slope.y)};
     p.distortion += p.clipped ? (slope.x + slope.y) * tolerance::kSubpixel
                               : slope.x * p.snapped[i].error.x + slope.y * p.snapped[i].error.y;
   }
-  const Point extent{std::min(x.width(), kGuardBand), std::min(y.width(), kGuardBand)};
-  // A sliver's gradients are small differences of large products.
+  const Point extent{std::clamp(x.width(), 0.0, kGuardBand), std::clamp(y.width(), 0.0, kGuardBand)};
+  // A sliver's gradients are small differences of large products. Reaching behind the eye makes a triangle
+  // long, but not thin.
   const double conditioning = std::max({1.0, steepest.x * extent.x, steepest.y * extent.y});
-  p.reach = {extent.x * conditioning, extent.y * conditioning};
+  p.reach = {(endless ? kGuardBand : extent.x) * conditioning,
+             (endless ? kGuardBand : extent.y) * conditioning};
 }
 
 std::uint64_t mix_number(std::uint64_t hash, double value) {

@@ -40,6 +40,23 @@ TEST_CASE("a float resolve may round a channel in which the samples agree") {
                       "resolve");
 }
 
+TEST_CASE("a wireframe's constant bias follows the whole triangle's greatest depth") {
+  check_within_bounds(frame_of(R"("size": [16, 16], "draws": [{"cull": "none", "depth_clip": false,
+      "fill": "wireframe", "depth_bias": {"constant": 1000},
+      "mesh": {"positions": [[-0.8, -0.7, 0.3, 1], [0.8, -0.6, 0.3, 1], [0, 0.9, -20, 1]]}}])"),
+                      "bias");
+}
+
+TEST_CASE("a clipped wireframe with a repeated corner faces backwards") {
+  for (const char* behind :
+       {"[-2.6564, -7.2789, -1.7894, -1.2447]", "[-2.1, -3.3, -1.7, -1.3]", "[1.1, -5.7, -1.9, -0.7]"}) {
+    check_within_bounds(frame_of(concat(R"("size": [30, 30], "draws": [{"cull": "cw", "fill": "wireframe",
+        "mesh": {"positions": [)",
+                                        behind, ",", behind, ", [0.1352, 0.58524, 3.3467, 3.7631]]}}]")),
+                        behind);
+  }
+}
+
 TEST_CASE("every pixel of the shipped scenes lies within its bounds") {
   for (const auto& file : std::filesystem::directory_iterator(TOPLEFT_SOURCE_DIR "/scenes")) {
     const std::string name = to_utf8(file.path().filename());

@@ -109,6 +109,15 @@ TEST_CASE("depths within the conversion's tolerance may tie") {
   CHECK_FALSE(changed(two_quads(0.2), deeper(0.5f)).passed());
 }
 
+TEST_CASE("a float's constant bias has no limit only where depth grows without one") {
+  Frame frame = small(R"({"name": "a", "cull": "none", "depth_bias": {"constant": 10},
+      "mesh": {"positions": [[-0.8, -0.7, 0.3, 1], [0.8, -0.6, 0.3, 1], [0, 2, -1, -0.5]]}})");
+  const auto larger = [](Draw& draw) { draw.raster.depth_bias.constant = 100000; };
+  CHECK_FALSE(changed(frame, larger).passed());
+  frame.passes[0].draws[0].raster.depth_clip = false;
+  CHECK(changed(frame, larger).passed());
+}
+
 TEST_CASE("depth and stencil are compared where the colours agree") {
   const Frame frame = filled(R"("stencil": {"reference": 5, "pass": "replace"})");
   for (const Comparison& comparison : {changed(frame, [](Draw& draw) { move_by(draw, 0, 0, 1e-6f); }),

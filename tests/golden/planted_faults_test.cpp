@@ -79,6 +79,17 @@ TEST_CASE("planted: half a pixel") {
   check_fault(subject, [](Draw& draw) { draw.raster.pixel_center = PixelCenter::d3d9; });
 }
 
+TEST_CASE("planted: half a pixel, inside a triangle that reaches behind the eye") {
+  const Frame frame =
+      frame_of(R"("size": [32, 32], "draws": [{"name": "subject", "cull": "none", "depth": false,
+      "scissor": [12, 20, 20, 24], "stages": [{"texture": {"noise": {}, "size": [16, 16]}, "filter": "linear"}],
+      "mesh": {"positions": [[-0.8, -0.7, 0.3, 1], [0.8, -0.6, 0.3, 1], [0, 2, -1, -0.5]],
+               "uvs": [[0, 0], [1, 0], [0, 1]]}}])");
+  CHECK_FALSE(
+      against(frame, in_draw("subject", [](Draw& draw) { draw.raster.pixel_center = PixelCenter::d3d9; }))
+          .passed());
+}
+
 TEST_CASE("planted: the bottom-right fill rule") {
   // The edges pass through pixel centres, so the least step gives each tie to the other side.
   check_fault(subject, [](Draw& draw) { move_by(draw, 1 / 256.0f, 1 / 256.0f); });
