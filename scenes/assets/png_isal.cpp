@@ -20,6 +20,8 @@ using namespace std::string_literals;
 constexpr std::size_t kBandBytes = std::size_t{128} << 10;
 // The cheapest good filter. Trying all five on each row would take longer than compressing.
 constexpr std::uint8_t kUpFilter = 2;
+// zlib's header, and a stored block that holds the first row's filter byte.
+constexpr std::string_view kStreamStart{"\x78\x01\x00\x01\x00\xFE\xFF\x02", 8};
 
 std::string big_endian(std::uint32_t value) {
   return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
@@ -36,8 +38,8 @@ std::string chunk(std::string_view type, std::string_view data) {
 
 // Adler-32, which ends a zlib stream (RFC 1950).
 struct Checksum {
-  std::uint32_t value = 1;
-  std::uint64_t length = 0;
+  std::uint32_t value;
+  std::uint64_t length;
 
   void append(const Checksum& next) {
     constexpr std::uint64_t kBase = 65521;
@@ -65,14 +67,16 @@ class BandPacker {
         packed_(filtered_.size() + filtered_.size() / 8 + 1024) {}
 
   Band pack(int first, int count) {
-    const auto length = static_cast<std::uint32_t>((pitch_ + 1) * count);
+    const bool last = first + count == source_.height;
+    const auto length = static_cast<std::uint32_t>((pitch_ + 1) * count - (last ? 1 : 0));
     filter(first, count);
-    const std::size_t packed = deflate(length, first + count == source_.height);
+    const std::size_t packed = deflate(length, last);
     return {chunk("IDAT", {reinterpret_cast<const char*>(packed_.data()), packed}),
             {isal_adler32(1, filtered_.data(), length), length}};
   }
 
  private:
+  // Each row is followed by the filter byte of the next.
   void filter(int first, int count) {
     const std::size_t pitch = pitch_;
     if (first == 0) {
@@ -83,26 +87,30 @@ class BandPacker {
     }
     const std::uint8_t* above = pixels_.data();
     std::uint8_t* out = filtered_.data();
-    for (int y = 0; y < count; ++y, above += pitch, out += pitch) {
-      *out++ = kUpFilter;
+    for (int y = 0; y < count; ++y, above += pitch, out += pitch + 1) {
       for (std::size_t i = 0; i < pitch; ++i) out[i] = above[pitch + i] - above[i];
+      out[pitch] = kUpFilter;
     }
   }
 
-  // A full flush ends on a byte and refers to nothing before it, so the bands join into one stream.
+  // A flush ends on a byte, so the bands join into one stream.
   std::size_t deflate(std::uint32_t length, bool last) {
-    isal_deflate_stateless_init(&stream_);
+    isal_deflate_init(&stream_);
     stream_.level = 1;
     stream_.level_buf = tables_;
     stream_.level_buf_size = sizeof tables_;
-    stream_.flush = FULL_FLUSH;
+    stream_.flush = SYNC_FLUSH;
     stream_.end_of_stream = last;
     stream_.next_in = filtered_.data();
     stream_.avail_in = length;
     stream_.next_out = packed_.data();
     stream_.avail_out = static_cast<std::uint32_t>(packed_.size());
-    if (const int status = isal_deflate_stateless(&stream_); status != COMP_OK)
-      fail("cannot compress the picture: ISA-L gave error ", status);
+    // With no history at all, ISA-L 2.30 hashes the address of `stream_`, and its output varies among runs.
+    std::uint8_t history = kUpFilter;
+    if (isal_deflate_set_dict(&stream_, &history, 1) != COMP_OK || isal_deflate(&stream_) != COMP_OK ||
+        stream_.avail_out == 0) {
+      fail("cannot compress the picture");
+    }
     return stream_.total_out;
   }
 
@@ -129,11 +137,11 @@ std::string compress_png(const PngSource& source, int threads) {
   const std::string layout = source.channels == 3 ? "\x08\x02\0\0\0"s : "\x08\x06\0\0\0"s;
   std::string png = "\x89PNG\r\n\x1A\n" +
                     chunk("IHDR", big_endian(source.width) + big_endian(source.height) + layout) +
-                    chunk("IDAT", "\x78\x01");  // zlib's header
+                    chunk("IDAT", kStreamStart);
   std::size_t size = png.size() + 32;
   for (const Band& band : bands) size += band.chunk.size();
   png.reserve(size);
-  Checksum checksum;
+  Checksum checksum{isal_adler32(1, &kUpFilter, 1), 1};
   for (const Band& band : bands) {
     png += band.chunk;
     checksum.append(band.checksum);

@@ -159,7 +159,12 @@ TEST_CASE("a PNG of many bands is whole, and the same on any number of threads")
     std::generate_n(image.bytes.begin(), image.bytes.size() * 3 / 4,
                     [random = std::mt19937(7)]() mutable { return random() & 255; });
     const std::string png = encode_png(image.view(), PngAlpha::raw, 1);
-    CHECK((png == encode_png(image.view(), PngAlpha::raw, 3)));
+    // Nor may it matter where the compressor's memory lies.
+    std::vector<std::unique_ptr<char[]>> ballast;
+    for (int run = 0; run < 100; ++run) {
+      ballast.emplace_back(new char[70000]);
+      REQUIRE((png == encode_png(image.view(), PngAlpha::raw, 1 + run % 3)));
+    }
     CHECK((decoded(png) == image));
 
     std::string stream;
