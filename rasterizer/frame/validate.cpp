@@ -29,11 +29,7 @@ void checking(const Where& where, const Check& check) {
 
 void check_target(const Target& target, bool is_picture) {
   const FormatInfo& format = info(target.format);
-  if (std::min(target.width, target.height) < 1 ||
-      std::max(target.width, target.height) > limits::kImageSide) {
-    fail("the size is ", target.width, "x", target.height, ", but each side must be from 1 to ",
-         limits::kImageSide);
-  }
+  check_image_size(target.width, target.height);
   if (!format.color_target && !format.depth) fail(format.name, " cannot be drawn to");
   if (is_picture && format.depth) fail("the picture needs a colour format, not ", format.name);
   if (target.samples != 1 && target.samples != 2 && target.samples != 4 && target.samples != 8)

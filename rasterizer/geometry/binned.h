@@ -63,8 +63,8 @@ struct Primitive {
   std::uint16_t corner[3];  // in its segment's vertices
   std::uint16_t segment;    // in its job
   std::uint32_t id;
-  std::uint32_t
-      derivation_and_facing;  // one more than the index of its Derivation, or 0; then 1 if back-facing
+  // One more than the index of its Derivation, or 0; below that, a bit that is set if it is back-facing.
+  std::uint32_t derivation_and_facing;
 
   bool back_facing() const { return (derivation_and_facing & 1) != 0; }
   std::uint32_t derivation() const { return derivation_and_facing >> 1; }

@@ -18,7 +18,7 @@ void trace_taps(const TextureRead& read, const Layer& layer, int i, I level, I t
 
 // Bit 0 if the first tap lies outside the level, and bit 1 if the second does.
 HWY_INLINE I outside_bits(I texel, I size) {
-  const auto outside = [&](I t) HWY_ATTR { return hn::Or(t<splat(0), t> size - splat(1)); };
+  const auto outside = [&](I t) HWY_ATTR { return hn::Or(splat(0) > t, t > size - splat(1)); };
   return hn::IfThenElseZero(outside(texel), splat(1)) |
          hn::IfThenElseZero(outside(texel + splat(1)), splat(2));
 }

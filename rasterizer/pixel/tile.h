@@ -47,11 +47,11 @@ struct Setups {
 
   int count = 0;
   Setup setup[kCapacity];
-  alignas(
-      64) float origin[kCapacity][4];  // dx and dy at the centre of the tile's first pixel; z, q at corner 0
-  float zq_slopes[kCapacity][4];       // z per x, z per y, q per x, q per y
-  float weight_origin[kCapacity][4];   // the two weights at corner 0
-  float weight_slopes[kCapacity][4];   // the first per x and per y, then the second
+  // dx and dy at the centre of the tile's first pixel; z and q at corner 0.
+  alignas(64) float origin[kCapacity][4];
+  float zq_slopes[kCapacity][4];      // z per x, z per y, q per x, q per y
+  float weight_origin[kCapacity][4];  // the two weights at corner 0
+  float weight_slopes[kCapacity][4];  // the first per x and per y, then the second
 };
 
 // An edge function changes by less than this across a tile, so a value beyond it may be cut off there.

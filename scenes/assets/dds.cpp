@@ -36,6 +36,8 @@ constexpr std::uint32_t kHasAlpha = 0x3, kHasCode = 0x4, kPalette = 0x20, kYuv =
 constexpr std::uint32_t kTexture = 0x1000;                                      // caps
 constexpr std::uint32_t kCube = 0x200, kAllFaces = 0xFC00, kVolume = 0x200000;  // caps2
 
+constexpr std::uint32_t kTexture3d = 4, kCubeFlag = 4, kPremultiplied = 2;  // dimension, misc, alpha_mode
+
 // Unsigned channels at any bits of a pixel.
 struct Masks {
   std::uint32_t bits = 0;
@@ -133,11 +135,11 @@ Layout dxgi_layout(std::uint32_t code) {
     if (known.code == code) return {known.format};
   }
   switch (code) {
-    case 11: return layout_of_masks(kRgba16);
-    case 35: return layout_of_masks({32, {0xFFFF, 0xFFFF0000}});
-    case 49: return layout_of_masks({16, {0xFF, 0xFF00}});
-    case 56: return layout_of_masks({16, {0xFFFF}});
-    case 61: return layout_of_masks({8, {0xFF}});
+    case 11: return layout_of_masks(kRgba16);                     // R16G16B16A16_UNORM
+    case 35: return layout_of_masks({32, {0xFFFF, 0xFFFF0000}});  // R16G16_UNORM
+    case 49: return layout_of_masks({16, {0xFF, 0xFF00}});        // R8G8_UNORM
+    case 56: return layout_of_masks({16, {0xFFFF}});              // R16_UNORM
+    case 61: return layout_of_masks({8, {0xFF}});                 // R8_UNORM
     case 6: refuse_format("R32G32B32_FLOAT");
     case 26: refuse_format("R11G11B10_FLOAT");
     case 31: refuse_format("R8G8B8A8_SNORM");
@@ -154,7 +156,7 @@ Layout coded_layout(std::uint32_t code) {
   for (const NamedFormat& known : kLegacyFormats) {
     if (known.code == code) return {known.format, {}, code == four_cc("DXT2") || code == four_cc("DXT4")};
   }
-  if (code == 36) return layout_of_masks(kRgba16);
+  if (code == 36) return layout_of_masks(kRgba16);  // D3DFMT_A16B16G16R16
   if (code < 256) refuse_format(concat("D3DFORMAT ", code));
   std::string name(reinterpret_cast<const char*>(&code), 4);
   std::replace_if(
@@ -244,16 +246,16 @@ TextureDesc decode_dds(std::string_view bytes) {
   const bool extended = (header.format_flags & kHasCode) && header.code == four_cc("DX10");
   const Extension extension = extended ? take<Extension>(bytes) : Extension{};
   Layout layout = extended ? dxgi_layout(extension.dxgi_format) : legacy_layout(header);
-  layout.premultiplied |= (extension.alpha_mode & 7) == 2;
+  layout.premultiplied |= (extension.alpha_mode & 7) == kPremultiplied;
   if (header.reserved[9] == four_cc("NVTT") && (header.format_flags & kNvttSrgb)) {
     layout.format = with_srgb(layout.format, true);
   }
 
-  if (((header.caps2 & kVolume) || extension.dimension == 4) && header.depth > 1) {
+  if (((header.caps2 & kVolume) || extension.dimension == kTexture3d) && header.depth > 1) {
     fail("DDS volume textures are not supported");
   }
   if (extension.array_size > 1) fail("DDS texture arrays are not supported");
-  const bool cube = extended ? (extension.misc & 4) != 0 : (header.caps2 & kCube) != 0;
+  const bool cube = extended ? (extension.misc & kCubeFlag) != 0 : (header.caps2 & kCube) != 0;
   if (cube && !extended && (header.caps2 & kAllFaces) != kAllFaces) fail("the DDS cube map lacks some faces");
   check_image_size(header.width, header.height);
   const int width = static_cast<int>(header.width), height = static_cast<int>(header.height);

@@ -4,6 +4,8 @@
 #include <numeric>
 #include <string>
 
+#include "rasterizer/parallel_for.h"
+
 namespace topleft {
 namespace {
 
@@ -28,8 +30,8 @@ struct Direction {
 
 struct Face {
   Direction normal;
-  std::array<float, 3>
-      weights;  // grow with the corners' angles, so that how a polygon is split matters little
+  // These grow with the corners' angles, so that how a polygon is split matters little.
+  std::array<float, 3> weights;
 };
 
 Face face_of(std::span<const Vec3> positions, const std::uint32_t* corners) {
@@ -60,6 +62,14 @@ class CornersAt {
   std::vector<std::uint32_t> starts_, corners_;
 };
 
+template <class Body>
+void for_each_index(std::size_t count, int threads, const Body& body) {
+  constexpr std::size_t kPerTask = 16384;
+  parallel_for(static_cast<int>((count + kPerTask - 1) / kPerTask), threads, [&](int task, int /*worker*/) {
+    for (std::size_t i = task * kPerTask; i < std::min(count, (task + 1) * kPerTask); ++i) body(i);
+  });
+}
+
 template <class Value>
 void gather(std::vector<Value>& values, std::span<const std::uint32_t> indices) {
   if (values.empty()) return;
@@ -72,16 +82,17 @@ void gather(std::vector<Value>& values, std::span<const std::uint32_t> indices) 
 }  // namespace
 
 std::vector<Vec3> corner_normals(std::span<const Vec3> positions, std::span<const std::uint32_t> corners,
-                                 std::span<const std::uint32_t> groups) {
+                                 std::span<const std::uint32_t> groups, int threads) {
   constexpr double kCreaseCosine = 0.64;
   constexpr std::size_t kMostNeighbours = 64;  // beyond this, an even sample keeps the time linear
 
   std::vector<Face> faces(corners.size() / 3);
-  for (std::size_t i = 0; i < faces.size(); ++i) faces[i] = face_of(positions, &corners[3 * i]);
+  for_each_index(faces.size(), threads,
+                 [&](std::size_t i) { faces[i] = face_of(positions, &corners[3 * i]); });
   const CornersAt corners_at(positions.size(), groups.empty() ? corners.first(0) : corners);
 
   std::vector<Vec3> normals(corners.size());
-  for (std::size_t i = 0; i < corners.size(); ++i) {
+  for_each_index(corners.size(), threads, [&](std::size_t i) {
     const Direction own = faces[i / 3].normal;
     const std::uint32_t group = groups.empty() ? kFlatGroup : groups[i / 3];
     const auto neighbours = group == kFlatGroup ? corners.first(0) : corners_at(corners[i]);
@@ -94,12 +105,12 @@ std::vector<Vec3> corner_normals(std::span<const Vec3> positions, std::span<cons
       }
     }
     normals[i] = (sum.dot(own) > 0 ? sum.unit() : own).rounded();
-  }
+  });
   return normals;
 }
 
-void add_flat_normals(Geometry& geometry) {
-  geometry.normals = corner_normals(geometry.positions, geometry.indices);
+void add_flat_normals(Geometry& geometry, int threads) {
+  geometry.normals = corner_normals(geometry.positions, geometry.indices, {}, threads);
   gather(geometry.positions, geometry.indices);
   gather(geometry.tangents, geometry.indices);
   gather(geometry.colors, geometry.indices);

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "rasterizer/frame/limits.h"
 #include "rasterizer/frame/mesh.h"
 #include "rasterizer/frame/states.h"
 
@@ -18,7 +19,7 @@ struct Geometry {
   std::vector<Vec3> positions, normals;
   std::vector<Vec4> tangents;
   std::vector<Color> colors;
-  std::array<std::vector<Vec2>, 8> texcoords;
+  std::array<std::vector<Vec2>, limits::kTextureStages> texcoords;
   std::vector<std::uint32_t> indices;  // all in range
 };
 
@@ -30,10 +31,10 @@ inline constexpr std::uint32_t kCreaseGroup = 0xFFFFFFFF;
 // A unit normal for each corner of a triangle list. Triangles of one group are smooth where they share a
 // position; without `groups`, all are flat.
 std::vector<Vec3> corner_normals(std::span<const Vec3> positions, std::span<const std::uint32_t> corners,
-                                 std::span<const std::uint32_t> groups = {});
+                                 std::span<const std::uint32_t> groups, int threads);
 
 // Gives each triangle its own vertices, with its own normal.
-void add_flat_normals(Geometry& geometry);
+void add_flat_normals(Geometry& geometry, int threads);
 
 // These two mirror z, which turns right-handed into left-handed.
 std::shared_ptr<Mesh> left_handed_mesh(Geometry geometry);

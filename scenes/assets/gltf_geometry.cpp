@@ -163,7 +163,7 @@ Geometry read_primitive(const Document& document, const tinygltf::Primitive& pri
   if (geometry.topology == Topology::triangle_list && geometry.normals.empty() &&
       builder.options().generate_normals) {
     builder.spend(geometry.indices.size() * 16 * sizeof(float));
-    add_flat_normals(geometry);
+    add_flat_normals(geometry, builder.threads());
   }
   return geometry;
 }

@@ -52,6 +52,8 @@ void set_alpha_mode(const Surface& surface, Draw& draw) {
 ModelBuilder::ModelBuilder(const Path& path, const ModelOptions& options)
     : path_(path), options_(options), model_{.files = {path}, .srgb = options.srgb} {}
 
+int ModelBuilder::threads() const { return options_.threads > 0 ? options_.threads : core_count(); }
+
 void ModelBuilder::list_file(const Path& file) {
   if (std::count(model_.files.begin(), model_.files.end(), file) == 0) model_.files.push_back(file);
 }
@@ -105,7 +107,6 @@ void ModelBuilder::decode(TextureEntry& entry) {
 }
 
 void ModelBuilder::load_textures_during(const std::function<void()>& build_meshes) {
-  const int threads = options_.threads > 0 ? options_.threads : core_count();
   // The largest first, so that the threads finish together.
   std::vector<std::pair<std::uintmax_t, TextureEntry*>> queue;
   for (TextureEntry& entry : textures_) {
@@ -115,7 +116,7 @@ void ModelBuilder::load_textures_during(const std::function<void()>& build_meshe
   }
   std::stable_sort(queue.begin(), queue.end(),
                    [](const auto& a, const auto& b) { return a.first > b.first; });
-  parallel_for(1 + static_cast<int>(queue.size()), threads,
+  parallel_for(1 + static_cast<int>(queue.size()), threads(),
                [&](int item, int) { item == 0 ? build_meshes() : decode(*queue[item - 1].second); });
 }
 
@@ -180,8 +181,8 @@ void ModelBuilder::grow_bounds(const Mesh& mesh, const Matrix& world) {
     for (const Vec3 corner : corners_of(mesh.bounds())) grow(corner);
     return;
   }
-  spend(std::uint64_t{mesh.vertex_count()} *
-        sizeof(Vec3));  // bounds the time, where many nodes share the mesh
+  // Bounds the time, where many nodes share the mesh.
+  spend(std::uint64_t{mesh.vertex_count()} * sizeof(Vec3));
   const float* xyz = mesh.positions()->values.data();
   for (std::uint32_t i = 0; i < mesh.vertex_count(); ++i, xyz += 3) grow({xyz[0], xyz[1], xyz[2]});
 }

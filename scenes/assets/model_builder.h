@@ -40,6 +40,7 @@ class ModelBuilder {
 
   const Path& path() const { return path_; }
   const ModelOptions& options() const { return options_; }
+  int threads() const;
   Model& model() { return model_; }
 
   // Reads a file that the model needs, and lists it.

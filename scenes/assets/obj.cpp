@@ -184,6 +184,9 @@ class MeshBuilder {
 
   void add_faces(const tinyobj::mesh_t& mesh, bool has_smoothing, Batch& batch) {
     const tinyobj::index_t* face = mesh.indices.data();
+    // Only the first time, so that many small shapes still grow it in few steps.
+    if (batch.corners.empty())
+      batch.corners.reserve(3 * (mesh.indices.size() - 2 * mesh.smoothing_group_ids.size()));
     std::vector<Vec3> polygon;
     for (const unsigned group : mesh.smoothing_group_ids) {
       const std::uint32_t size = *face_size_++;
@@ -226,18 +229,19 @@ class MeshBuilder {
 
   // Over all batches at once, so that a change of material makes no seam.
   void generate_normals() {
+    const auto lacks_normals = [](const Batch& batch) {
+      return batch.topology == Topology::triangle_list &&
+             std::ranges::find(batch.corners, Vec3{}, &Corner::normal) != batch.corners.end();
+    };
+    if (std::ranges::none_of(batches, lacks_normals)) return;
     std::vector<std::uint32_t> corners, groups;
-    bool any_missing = false;
+    for (const Batch& batch : batches) groups.insert(groups.end(), batch.groups.begin(), batch.groups.end());
+    corners.reserve(3 * groups.size());
     for (const Batch& batch : batches) {
       if (batch.topology != Topology::triangle_list) continue;
-      groups.insert(groups.end(), batch.groups.begin(), batch.groups.end());
-      for (const Corner& corner : batch.corners) {
-        corners.push_back(corner.position);
-        any_missing |= corner.normal == Vec3{};
-      }
+      for (const Corner& corner : batch.corners) corners.push_back(corner.position);
     }
-    if (!any_missing) return;
-    const std::vector<Vec3> normals = corner_normals(positions_, corners, groups);
+    const std::vector<Vec3> normals = corner_normals(positions_, corners, groups, builder_.threads());
     const Vec3* generated = normals.data();
     for (Batch& batch : batches) {
       if (batch.topology != Topology::triangle_list) continue;
