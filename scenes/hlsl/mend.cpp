@@ -34,12 +34,18 @@ bool is_float_literal(const Token& token) {
 
 // What the files of a shader declare, in any scope.
 struct Declared {
-  Names entry_points, functions, integers, constant_floats, constant_matrices;
+  Names entry_points, functions, variables, integers, constant_floats, constant_matrices;
+  Names writers{"frexp", "modf", "sincos"};  // functions with an `out` parameter
+  Names splitting_macros;                    // whose comma or semicolon would end an expression
 
   void add(const EditableText& file) {
     for (int i = 1; i < file.size(); ++i) {
-      const Token type = file[i - 1];
+      const Token type = file[i - 1], bracket = file[file.enclosing(i)];
+      if (file[i] == "out") writers.insert(file[file.enclosing(i) - 1].text);
+      if (is_among(file[i].text, " , ; ") && !file[i].macro.empty() && bracket.macro != file[i].macro)
+        splitting_macros.insert(file[i].macro);
       if (!file[i].is_word() || !type.is_word()) continue;
+      if (file[i + 1] != "(") variables.insert(file[i].text);
       if (file[i + 1] == "(") {
         const bool code = type.directive.empty() && file[i].directive.empty();
         if (type == "define" || (code && type != "return" && type != "else")) functions.insert(file[i].text);
@@ -137,6 +143,9 @@ void expand_integer_assignment(EditableText& file, int i, const Declared& declar
   if (!is_among(operation, " + - * / ") || !file.spells(i, operation + '=')) return;
   const int first = file.variable_start(i - 1), last = file.expression_end(i + 2);
   if (first == EditableText::kNone || last == EditableText::kNone) return;
+  for (int part = i; part <= last; ++part) {
+    if (declared.splitting_macros.contains(file[part].text)) return;
+  }
   for (int part = first; part < i; part = std::max(part, file.partner(part)) + 1) {
     if (!declared.integers.contains(file[part].text)) continue;
     // The right side may change the variable, so that is read last where the order is free.
@@ -150,17 +159,20 @@ void expand_integer_assignment(EditableText& file, int i, const Declared& declar
 }
 
 // glslang can write m._41_42_43, but not read it.
-void expand_matrix_swizzle(EditableText& file, int i) {
+void expand_matrix_swizzle(EditableText& file, int i, const Declared& declared) {
   const std::string_view swizzle = file[i].text;
   const std::size_t step = swizzle.starts_with("_m") ? 4 : 3, count = swizzle.size() / step;
   if (file[i - 1] != "." || !swizzle.starts_with('_') || count < 2 || swizzle.size() % step != 0 ||
-      swizzle.find_first_not_of("_m01234") != std::string_view::npos) {
+      swizzle.find_first_not_of("_m01234") != std::string_view::npos ||
+      declared.variables.contains(swizzle)) {
     return;
   }
   const int first = file.variable_start(i - 2);
   const bool assigned = (file[i + 1] == "=" && !file.spells(i + 1, "==")) ||
                         (file[i + 2] == "=" && is_among(file[i + 1].text, " + - * / "));
-  if (first == EditableText::kNone || assigned) return;
+  const bool handed_over = declared.writers.contains(file[file.enclosing(i) - 1].text) &&
+                           is_among(file[first - 1].text, " ( , ") && is_among(file[i + 1].text, " , ) ");
+  if (first == EditableText::kNone || assigned || handed_over) return;
   const std::string matrix = file.copy(first, i - 1);
   file.spelling(first).insert(0, concat("float", count, '('));
   file.spelling(i) = swizzle.substr(0, step);
@@ -187,7 +199,7 @@ std::string mended_text(EditableText& file, const Declared& declared) {
     delay_constant_matrix(file, i, declared);
   }
   // These copy or drop what the others have spelt.
-  for (int i = 0; i < file.size(); ++i) expand_matrix_swizzle(file, i);
+  for (int i = 0; i < file.size(); ++i) expand_matrix_swizzle(file, i, declared);
   for (int i = file.size(); i-- > 0;) expand_integer_assignment(file, i, declared);  // inner ones first
   for (int i = 0; i < file.size(); ++i) {
     hoist_static_member(file, i);

@@ -197,6 +197,22 @@ TEST_CASE("what glslang would compile wrongly or refuse, unaided") {
     float column(float2x2 m) { return dot(m._11_21, float2(1, 10)); })");
 }
 
+TEST_CASE("what only looks like glslang's faults keeps its meaning") {
+  check_floats({{"member(a)", IS(a), kExact},
+                {"written(a)", IS(a), kExact},
+                {"split(a)", IS(15), kExact},
+                {"halved(a)", IS(std::trunc(std::trunc(a) / 2)), kExact}},
+               kTame, R"(
+    #define ONE_THEN_J 1, j = 5
+    #define HALF(x, y) (0.25 * (x + y))
+    struct Odd { float _12_21; };
+    float member(float x) { Odd odd; odd._12_21 = x; return odd._12_21; }
+    void fill(float x, out float2 pair) { pair = float2(0, x); }
+    float written(float x) { float2x2 m = 0; fill(x, m._11_12); return m[0][1]; }
+    float split(float x) { int i = 0, j = 0; i += ONE_THEN_J; return 10 * i + j; }
+    float halved(float x) { int i = x; i *= HALF(1, 1); return i; })");
+}
+
 TEST_CASE("a shader may overload an intrinsic") {
   check_floats(
       {{"mul(pair(a), b) + mul(float2(a, b), float2x2(1, 0, 2, 0)).x", IS(a * b + a + 2 * b), kExact}}, kTame,
