@@ -28,6 +28,9 @@ struct Close {
 };
 using Handle = std::unique_ptr<void, Close>;
 
+// NOLINTNEXTLINE(performance-no-int-to-ptr): a handle is a number that has the type of a pointer.
+HANDLE as_handle(std::intptr_t number) { return reinterpret_cast<HANDLE>(number); }
+
 std::wstring wide(const std::string& text) { return path_from_utf8(text).wstring(); }
 
 // The inverse of CommandLineToArgvW: backslashes double only where a quote follows them.
@@ -48,7 +51,7 @@ std::wstring command_line(const std::vector<std::string>& arguments) {
 
 std::wstring environment_block(const Command& command) {
   std::wstring block;
-  for (const auto& [name, value] : command.environment) block += wide(name + "=" + value) + L'\0';
+  for (const auto& [name, value] : command.environment) block += wide(concat(name, "=", value)) + L'\0';
   wchar_t* ours = GetEnvironmentStringsW();
   for (const wchar_t* entry = ours; *entry; entry += wcslen(entry) + 1) {
     const auto replaces = [&](const auto& variable) {
@@ -203,7 +206,7 @@ FileLock::FileLock(const Path& file, bool wait) {
       LockFileEx(handle, LOCKFILE_EXCLUSIVE_LOCK | (wait ? 0 : LOCKFILE_FAIL_IMMEDIATELY), 0, 1, 0, &start);
 }
 
-FileLock::~FileLock() { CloseHandle(reinterpret_cast<HANDLE>(handle_)); }
+FileLock::~FileLock() { CloseHandle(as_handle(handle_)); }
 
 Path executable_path() {
   std::wstring path(32768, L'\0');
@@ -221,7 +224,7 @@ long process_id() { return static_cast<long>(GetCurrentProcessId()); }
 
 bool is_terminal(std::FILE* stream) {
   DWORD mode = 0;
-  return GetConsoleMode(reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream))), &mode);
+  return GetConsoleMode(as_handle(_get_osfhandle(_fileno(stream))), &mode);
 }
 
 void break_into_debugger() {
