@@ -1,4 +1,5 @@
 // Which pixels a triangle covers: snapping, the top-left rule, culling, viewport and scissor.
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -156,19 +157,23 @@ TEST_CASE("the scissor leaves out its right and bottom, and meets the viewport")
 }
 
 TEST_CASE("a scissor that crosses tiles cuts large and small triangles alike") {
-  const Rect scissor{37, 61, 203, 131};
   std::vector<Vec2> cells;
-  for (float y = 0; y < 200; y += 4) {
-    for (float x = 0; x < 260; x += 4)
+  for (float y = -1; y < 200; y += 4) {
+    for (float x = -2; x < 260; x += 4)
       cells.insert(cells.end(), {{x, y}, {x + 4, y}, {x, y + 4}, {x + 4, y}, {x + 4, y + 4}, {x, y + 4}});
   }
-  for (Draw draw : {backdrop(kWhite), flat_shape(cells)}) {
-    draw.raster.scissor = scissor;
-    const Image image = picture(frame_of(260, 200, {draw}));
+  // The second lies on whole blocks, which take a faster loop.
+  const Rect scissors[] = {{37, 61, 203, 131}, {20, 68, 212, 124}};
+  for (const Draw& shape : {backdrop(kWhite), flat_shape(cells)}) {
+    std::vector<Draw> draws;
+    for (const Rect& scissor : scissors) draws.emplace_back(counting(shape)).raster.scissor = scissor;
+    const Image image = picture(frame_of(260, 200, draws));
     int wrong = 0;
     for (int i = 0; i < 260 * 200; ++i) {
-      const int x = i % 260, y = i / 260;
-      wrong += image.bytes[4 * i] != (x >= 37 && x < 203 && y >= 61 && y < 131 ? 255 : 0);
+      const auto holds = [x = i % 260, y = i / 260](const Rect& r) {
+        return x >= r.left && x < r.right && y >= r.top && y < r.bottom;
+      };
+      wrong += image.bytes[4 * i] != std::ranges::count_if(scissors, holds);
     }
     CHECK(wrong == 0);
   }
