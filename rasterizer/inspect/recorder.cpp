@@ -1,6 +1,7 @@
 #include "rasterizer/inspect/recorder.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "rasterizer/frame/error.h"

@@ -1,6 +1,7 @@
 #include "rasterizer/shader/schedule.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace topleft::shader {
 namespace {

@@ -1,5 +1,6 @@
 // Calls and branches. Blocks run in order, each once, for all the paths that reach it.
 #include <algorithm>
+#include <iterator>
 #include <spirv/unified1/spirv.hpp>
 
 #include "rasterizer/frame/error.h"

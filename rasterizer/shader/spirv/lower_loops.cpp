@@ -10,6 +10,7 @@
 //
 // Carried values are not masked, so a counter that starts alike for all invocations stays uniform.
 #include <algorithm>
+#include <iterator>
 
 #include "rasterizer/shader/spirv/lowering.h"
 

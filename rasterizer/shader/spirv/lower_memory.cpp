@@ -1,6 +1,7 @@
 // Variables, constant buffers and the parts of composite values. An index that is out of range reads the last
 // element of a variable, and writes nothing.
 #include <algorithm>
+#include <iterator>
 #include <spirv/unified1/spirv.hpp>
 
 #include "rasterizer/frame/limits.h"
