@@ -41,9 +41,9 @@ void rasterize_queue(Tile& tile) {
   Queue::Entry* const queue = tile.queue.entry;
   const int count = std::exchange(tile.queue.count, 0);
   std::fill_n(queue + count, kRecordLead, queue[count - 1]);
-  std::for_each_n(queue, std::min(count, kRecordLead), prefetch_record);
-  std::for_each_n(queue, std::min(count, kSegmentLead), prefetch_segment);
-  std::for_each_n(queue, std::min(count, kVertexLead), prefetch_vertices);
+  for (int i = 0; i < std::min(count, kRecordLead); ++i) prefetch_record(queue[i]);
+  for (int i = 0; i < std::min(count, kSegmentLead); ++i) prefetch_segment(queue[i]);
+  for (int i = 0; i < std::min(count, kVertexLead); ++i) prefetch_vertices(queue[i]);
 
   Incoming& in = tile.incoming;
   int lane = in.count;
