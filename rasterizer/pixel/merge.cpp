@@ -35,8 +35,11 @@ class FloatTarget {
  public:
   using Value = Rgba;
 
-  FloatTarget(const Attachment& attachment, unsigned write_mask)
-      : format_(attachment.format), bounded_(!info(format_).floating), words_(attachment.surface->words()) {
+  HWY_INLINE FloatTarget(const Attachment& attachment, unsigned write_mask)
+      : FloatTarget(attachment.format, !info(attachment.format).floating, attachment.surface->words(),
+                    write_mask) {}
+  HWY_INLINE FloatTarget(Format format, bool bounded, int words, unsigned write_mask)
+      : format_(format), bounded_(bounded), words_(words) {
     for (int w = 0; w < words_; ++w) channels_[w] = channel_bits(format_, write_mask, w);
   }
 
@@ -58,6 +61,16 @@ class FloatTarget {
   bool bounded_;
   int words_;
   std::int32_t channels_[4] = {};
+};
+
+// The two that are most often blended into. With the format known, their loops have no branches.
+struct SrgbTarget : FloatTarget {
+  HWY_INLINE SrgbTarget(const Attachment& /*attachment*/, unsigned write_mask)
+      : FloatTarget(Format::rgba8_srgb, true, 1, write_mask) {}
+};
+struct HalfTarget : FloatTarget {
+  HWY_INLINE HalfTarget(const Attachment& /*attachment*/, unsigned write_mask)
+      : FloatTarget(Format::rgba16f, false, 2, write_mask) {}
 };
 
 template <class Kind>
@@ -104,28 +117,31 @@ HWY_NOINLINE HWY_FLATTEN void blend_into(Tile& tile, int target, const ColorRows
   }
 }
 
-void merge_bytes(Tile& tile, int target, const ColorRows& colors) {
+template <class Kind>
+void merge_into(Tile& tile, int target, const ColorRows& colors) {
   const std::optional<BlendState>& state = tile.batch.draw().draw->blend;
-  if (!state) return replace<ByteTarget>(tile, target, colors);
+  if (!state) return replace<Kind>(tile, target, colors);
   if (state->color == kAlphaBlend.color && state->alpha.value_or(state->color) == state->color)
-    return blend_into<ByteTarget, true>(tile, target, colors);
-  blend_into<ByteTarget, false>(tile, target, colors);
+    return blend_into<Kind, true>(tile, target, colors);
+  blend_into<Kind, false>(tile, target, colors);
 }
 
 }  // namespace
 
 void merge(Tile& tile, int target, const Shaded& shaded) {
   const ColorRows colors = shaded.color[target];
-  if (shaded.fixed_point) return merge_bytes(tile, target, colors);
-  if (tile.pass->colors[target].format == Format::rgba8) {
+  if (shaded.fixed_point) return merge_into<ByteTarget>(tile, target, colors);
+  const Format format = tile.pass->colors[target].format;
+  if (format == Format::rgba8) {
     Row rb, ga;
     const ColorRows fixed{{rb.lane, ga.lane}};
     for (int i = 0, lanes = tile.batch.lanes(); i < lanes; i += kLanes)
       store_color(to_fixed(load_color<Rgba>(colors, i)), fixed, i);
-    return merge_bytes(tile, target, fixed);
+    return merge_into<ByteTarget>(tile, target, fixed);
   }
-  if (tile.batch.draw().draw->blend) return blend_into<FloatTarget, false>(tile, target, colors);
-  replace<FloatTarget>(tile, target, colors);
+  if (format == Format::rgba8_srgb) return merge_into<SrgbTarget>(tile, target, colors);
+  if (format == Format::rgba16f) return merge_into<HalfTarget>(tile, target, colors);
+  merge_into<FloatTarget>(tile, target, colors);
 }
 
 }  // namespace topleft::HWY_NAMESPACE
