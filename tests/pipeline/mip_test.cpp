@@ -115,7 +115,7 @@ TEST_CASE("trilinear filters each level at that level's own size") {
 TEST_CASE("generated mips are box filtered, down to one texel") {
   const auto level = [](const Image& image, float lod, int width) {
     const Sampler sampler{
-        Filter::point, Filter::point, MipFilter::point, Address::wrap, Address::wrap, {}, 1, 0, lod, lod};
+        .min = Filter::point, .mag = Filter::point, .mip = MipFilter::point, .min_lod = lod, .max_lod = lod};
     return red_row(picture(
         frame_of(width, 1, {textured({static_cast<float>(width), 1}, {make_texture(image)}, sampler)})));
   };

@@ -151,28 +151,28 @@ TEST_CASE("a draw outside the frustum changes nothing, but its vertices still co
 }
 
 TEST_CASE("bounds outside the frustum do not hide what would be drawn") {
-  const auto moved = [](Draw draw, Vec3 by) {
-    draw.world = translation(by);
-    return draw;
+  // The bounds of a small draw are not looked at, so the first three vertices make many triangles.
+  const auto many = []<class Position>(const std::vector<Position>& positions) {
+    std::vector<std::uint32_t> indices(3 * 100);
+    for (std::uint32_t i = 0; i < indices.size(); ++i) indices[i] = i % 3;
+    return Draw{.mesh = make_mesh({.elements = {element("POSITION", positions)}, .indices = indices}),
+                .raster = {.cull = Cull::none}};
   };
-  Draw unclipped = moved(backdrop(kWhite), {0, 0, 5});
-  unclipped.raster.depth_clip = false;
-  CHECK(coverage(2, 1, {unclipped}) == "11");
+  Draw beyond = many(std::vector<Vec3>{{-1, 1, 5}, {3, 1, 5}, {-1, -3, 5}});
+  CHECK(coverage(2, 1, {beyond}) == "..");
+  beyond.raster.depth_clip = false;
+  CHECK(coverage(2, 1, {beyond}) == "99");
 
   // Half a pixel brings the right side from x = 0.1 past the first centre.
-  Draw shifted = in_clip_space({corners(-3, 1, -0.9f, -1)}, Topology::triangle_strip);
+  Draw shifted = many(std::vector<Vec3>{{-0.9f, 9, 0}, {-0.9f, -9, 0}, {-9, 0, 0}});
   shifted.raster.pixel_center = PixelCenter::d3d9;
-  CHECK(coverage(2, 1, {shifted}) == "1.");
+  CHECK(coverage(2, 1, {shifted}) == "9.");
 
   // Bounds of x, y and z say nothing where w is not 1.
-  CHECK(coverage(2, 1, {in_clip_space({{{-9, 9, 4, 9}, {27, 9, 4, 9}, {-9, -27, 4, 9}}})}) == "11");
+  CHECK(coverage(2, 1, {many(std::vector<Vec4>{{-9, 9, 4, 9}, {27, 9, 4, 9}, {-9, -27, 4, 9}})}) == "99");
 
   // The vertex of zeros that an index out of range reads lies outside the mesh's bounds.
-  const Vec3 far_left[] = {{-5, -9, 0}, {-5, 9, 0}};
-  const std::uint32_t indices[] = {0, 1, 7};
-  CHECK(coverage(2, 1,
-                 {{.mesh = make_mesh({.elements = {element("POSITION", far_left)}, .indices = indices})}}) ==
-        "1.");
+  CHECK(coverage(2, 1, {many(std::vector<Vec3>{{-5, -9, 0}, {-5, 9, 0}})}) == "9.");
 }
 
 }  // namespace
