@@ -9,10 +9,6 @@
 namespace topleft::golden {
 namespace {
 
-int thread_count(const CompareOptions& options) {
-  return options.threads > 0 ? options.threads : core_count();
-}
-
 void check_shape(const Image& image, const Target& target) {
   if (image.width == target.width && image.height == target.height && image.format == target.format) return;
   fail("target \"", target.name, "\" is ", target.width, "x", target.height, " ", info(target.format).name,
@@ -40,7 +36,7 @@ std::vector<const TargetComparison*> first_failures(const Comparison& comparison
 
 // `fed` samples the targets of `theirs`, and `ours` was drawn from it.
 Comparison compare_captures(const Frame& fed, Capture ours, Capture theirs, const CompareOptions& options) {
-  Explainer explainer(fed, thread_count(options), options.scrutiny);
+  Explainer explainer(fed, thread_count(options.threads), options.scrutiny);
   Comparison result;
   for (std::size_t i = 0; i < theirs.snapshots.size(); ++i) {
     Snapshot &mine = ours.snapshots[i], &other = theirs.snapshots[i];
@@ -105,7 +101,7 @@ Divergence find_divergence(const Frame& frame, const Frame& fed, const Backend& 
     const Frame part = beginning(fed, failures, draws);
     const Rendering mine = ours.render(part);
     Rendering other = theirs.render(beginning(frame, failures, draws));
-    Explainer explainer(part, thread_count(options), options.scrutiny);
+    Explainer explainer(part, thread_count(options.threads), options.scrutiny);
     return std::any_of(failures.begin(), failures.end(), [&](const TargetComparison* failure) {
       const Image& image = mine.targets[failure->target];
       keep_suspects(*failure, image, other.targets[failure->target]);

@@ -10,6 +10,8 @@ namespace topleft {
 using ParallelFor = std::function<void(int count, const std::function<void(int)>& task)>;
 
 int core_count();
+// What an option for threads means: the number asked for, or one per core for 0.
+inline int thread_count(int asked) { return asked > 0 ? asked : core_count(); }
 
 // Calls body(item, worker) for every item below `count`. Items are handed out in order to at most `threads`
 // workers, numbered from 0, in the standard float mode. If bodies throw, no more items start, and the

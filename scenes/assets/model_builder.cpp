@@ -52,7 +52,7 @@ void set_alpha_mode(const Surface& surface, Draw& draw) {
 ModelBuilder::ModelBuilder(const Path& path, const ModelOptions& options)
     : path_(path), options_(options), model_{.files = {path}, .srgb = options.srgb} {}
 
-int ModelBuilder::threads() const { return options_.threads > 0 ? options_.threads : core_count(); }
+int ModelBuilder::threads() const { return thread_count(options_.threads); }
 
 void ModelBuilder::list_file(const Path& file) {
   if (std::count(model_.files.begin(), model_.files.end(), file) == 0) model_.files.push_back(file);

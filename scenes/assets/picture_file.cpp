@@ -93,7 +93,7 @@ std::string encode_png(ImageView image, PngAlpha alpha, int threads) {
     pack_rows(image, alpha, first, count, out);
   };
   return compress_png({image.width, image.height, alpha == PngAlpha::opaque ? 3 : 4, rows},
-                      threads > 0 ? threads : core_count());
+                      thread_count(threads));
 }
 
 void check_picture_path(const Path& path) {

@@ -77,7 +77,7 @@ void Resources::load_table(Value table, Table& names, std::unordered_map<const j
     if (!names.emplace(member.key, member.value.node()).second) member.value.fail("this name appears twice");
     jobs.push_back({member.value, &loaded[member.value.node()], {}});
   }
-  parallel_for(static_cast<int>(jobs.size()), threads_ > 0 ? threads_ : core_count(), [&](int item, int) {
+  parallel_for(static_cast<int>(jobs.size()), thread_count(threads_), [&](int item, int) {
     Job& job = jobs[item];
     *job.resource = read(job.value, Loading{scene_, budget_, job.files});
   });
